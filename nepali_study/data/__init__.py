@@ -1,0 +1,1 @@
+"""Finding, reading, cleaning and splitting text."""

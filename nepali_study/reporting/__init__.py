@@ -1,0 +1,1 @@
+"""Tables and figures, made from run records alone. Nothing here imports torch."""
