@@ -1,0 +1,248 @@
+"""Take the wanted columns out of CSV, xlsx, JSON and Parquet files."""
+
+import csv
+import json
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+import openpyxl
+import pyarrow.parquet as pq
+from datasets import ClassLabel, Features
+
+from nepali_study.data.files import MAX_RECORD, File
+from nepali_study.errors import StudyError
+
+USUAL_NAMES = {
+    "text": (
+        "text",
+        "sentence",
+        "content",
+        "article",
+        "body",
+        "document",
+        "review",
+        "tweet",
+        "comment",
+        "पाठ",
+    ),
+    "label": ("label", "labels", "category", "class", "topic", "sentiment", "target", "वर्ग"),
+    "split": ("split",),
+}
+JSON = (".json", ".jsonl", ".ndjson")
+TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".parquet", *JSON)
+HEADER_ROWS = 20
+MAX_JSON = 100_000_000  # characters; unlike JSON Lines, a JSON document is parsed whole
+
+# Where a record is, for messages, and its value in each wanted column.
+Record = tuple[str, list[Any]]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column wanted for a role, under the name that the user gave or a usual one."""
+
+    role: str
+    name: str | None = None
+
+    @property
+    def names(self) -> Sequence[str]:
+        return (self.name,) if self.name else USUAL_NAMES[self.role]
+
+    def find(self, header: Iterable[Any]) -> list[int]:
+        """The positions of the likeliest name that the header has."""
+        keys = [_key(cell) for cell in header]
+        name = next((_key(name) for name in self.names if _key(name) in keys), None)
+        return [index for index, key in enumerate(keys) if key == name]
+
+
+def _key(cell: Any) -> str:
+    return "" if cell is None else str(cell).replace("\ufeff", "").strip().casefold()
+
+
+def _missing(header: Sequence[Any], columns: Sequence[Column]) -> list[Column]:
+    return [column for column in columns if column.role != "split" and not column.find(header)]
+
+
+def _no_column(where: str, column: Column, header: Iterable[Any]) -> StudyError:
+    found = ", ".join(repr(str(cell)[:30]) for cell in islice(filter(_key, header), 12)) or "none"
+    wanted = f"column {column.name!r}" if column.name else f"{column.role} column"
+    return StudyError(
+        f"{where}: no {wanted} among {found}. Set {column.role}_column, or name it in a header."
+    )
+
+
+def read_records(file: File, columns: Sequence[Column]) -> Iterator[Record]:
+    """The data records of a file. One of no known kind is taken for delimited text."""
+    if file.kind in JSON:
+        return pick(file.name, _json(file), columns)
+    if file.kind == ".parquet":
+        return pick(file.name, _parquet(file, columns), columns)
+    return (_workbook if file.kind in (".xlsx", ".xlsm") else _delimited)(file, columns)
+
+
+def _header(rows: Iterable[Sequence[Any]], columns: Sequence[Column]) -> tuple[tuple[int, int], int]:
+    """The score and index of the likeliest header: the first with the most wanted names, then the most cells."""
+    scores = [
+        (-len(_missing(row, columns)), sum(bool(_key(c)) for c in row)) for row in islice(rows, HEADER_ROWS)
+    ]
+    best = max(scores, default=(-len(columns), 0))
+    return best, scores.index(best) if scores else 0
+
+
+def _table(
+    name: str, rows: Iterator[Sequence[Any]], start: int, columns: Sequence[Column], ragged: bool
+) -> Iterator[Record]:
+    header = next(islice(rows, start, None), [])
+    for column in _missing(header, columns):
+        raise _no_column(f"{name}, row {start + 1}", column, header)
+    places = [column.find(header) for column in columns]
+    for place in places:
+        if len(place) > 1:
+            raise StudyError(
+                f"{name}, row {start + 1}: two columns are called {header[place[0]]!r}. Rename one."
+            )
+    for number, row in enumerate(rows, start + 2):
+        if not any(map(_key, row)) or (len(header) > 1 and row == header):
+            continue
+        if not ragged and any(map(_key, row[len(header) :])):
+            raise StudyError(
+                f"{name}, row {number}: {len(row)} cells under a header of {len(header)}. "
+                "Put quotes around a text that holds the separator."
+            )
+        yield f"row {number}", [row[place[0]] if place and place[0] < len(row) else None for place in places]
+
+
+def _delimited(file: File, columns: Sequence[Column]) -> Iterator[Record]:
+    csv.field_size_limit(max(MAX_RECORD, csv.field_size_limit()))
+    head = [line[:10_000] for line in islice(file.lines(), 5 * HEADER_ROWS)]
+    # csv.Sniffer is misled by titles and by commas in prose; the separator that shows the header is not.
+    headers = {
+        mark: _header(csv.reader(head, delimiter=mark), columns)
+        for mark in ("\t,;|" if file.kind == ".tsv" else ",;\t|")
+    }
+    mark = max(headers, key=lambda mark: headers[mark][0])
+    reader = csv.reader(file.lines(), delimiter=mark, strict=True)
+    if mark == "\t" and not _is_quoted(file):
+        reader = csv.reader(file.lines(), delimiter=mark, quoting=csv.QUOTE_NONE)
+    where = "the top"
+    try:
+        for where, values in _table(file.name, reader, headers[mark][1], columns, ragged=False):
+            yield where, values
+    except csv.Error as error:
+        raise StudyError(f"{file.name}, after {where}: {error}. Check the quotes of the next row.") from error
+
+
+def _is_quoted(file: File) -> bool:
+    """Whether a tab-separated file follows CSV's quoting. In many, a quote is only a character."""
+    try:
+        sum(1 for _ in csv.reader(file.lines(), delimiter="\t", strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
+def _workbook(file: File, columns: Sequence[Column]) -> Iterator[Record]:
+    with file.reading(KeyError, ValueError, SyntaxError), file.binary() as stream:
+        with zipfile.ZipFile(stream) as parts:
+            file.check_expansion(sum(part.file_size for part in parts.infolist()))
+        with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as book:
+            for sheet in book:
+                sheet.reset_dimensions()  # some programs state a size that leaves rows out
+            shown = [sheet for sheet in book if sheet.sheet_state == "visible"]
+            headers = {sheet: _header(sheet.values, columns) for sheet in shown}
+            usable = [sheet for sheet in shown if headers[sheet][0][0] == 0]
+            if len(usable) > 1:
+                titles = ", ".join(sheet.title for sheet in usable)
+                raise StudyError(
+                    f"{file.name}: sheets {titles} all hold data. Save each as a file of its own."
+                )
+            sheet = max(shown, key=lambda sheet: headers[sheet][0])
+            yield from _table(file.name, sheet.values, headers[sheet][1], columns, ragged=True)
+
+
+def _json(file: File) -> Iterator[tuple[str, Any]]:
+    lines = ((number, line.lstrip("\ufeff")) for number, line in enumerate(file.lines(), 1) if line.strip())
+    head = list(islice(lines, 2))
+    # JSON Lines is often named .json. In a JSON document, one object cannot directly follow another.
+    by_line = file.kind != ".json" or [line.strip()[0] + line.strip()[-1] for _, line in head] == ["{}", "{}"]
+    if by_line:
+        yield from ((f"line {number}", _parse(file, line, number)) for number, line in chain(head, lines))
+        return
+    parts, size = [], 0
+    for line in file.lines():
+        parts.append(line)
+        if (size := size + len(line)) > MAX_JSON:
+            raise StudyError(
+                f"{file.name}: over the limit of {MAX_JSON:,} characters. Save it as JSON Lines."
+            )
+    document = _parse(file, "".join(parts), 1)
+    for number, item in enumerate(document if isinstance(document, list) else [document], 1):
+        yield f"record {number}", item
+
+
+def _parse(file: File, text: str, line: int) -> Any:
+    try:
+        return json.loads(text.rstrip(), strict=False)
+    except json.JSONDecodeError as error:
+        raise StudyError(
+            f"{file.name}, line {line + error.lineno - 1}: not valid JSON ({error.msg})."
+        ) from error
+
+
+def _parquet(file: File, columns: Sequence[Column]) -> Iterator[tuple[str, Any]]:
+    with file.reading(), pq.ParquetFile(file.path, buffer_size=1 << 20, pre_buffer=False) as table:
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        file.check_expansion(sum(group.total_byte_size for group in groups))
+        batches = table.iter_batches(batch_size=64, use_threads=False)
+        rows = chain.from_iterable(batch.to_pylist() for batch in batches)
+        yield from name_classes(rows, Features.from_arrow_schema(table.schema_arrow))
+
+
+def name_classes(rows: Iterable[dict[str, Any]], features: Features) -> Iterator[tuple[str, Any]]:
+    """Number the rows of a data set, with class names in place of their indices."""
+    classes = {
+        key: dict(enumerate(kind.names)) for key, kind in features.items() if isinstance(kind, ClassLabel)
+    }
+    for number, row in enumerate(rows, 1):
+        yield f"row {number}", row | {key: names.get(row[key]) for key, names in classes.items()}
+
+
+def pick(name: str, items: Iterable[tuple[str, Any]], columns: Sequence[Column]) -> Iterator[Record]:
+    """The wanted values of nested records. A column must occur in at least one of them."""
+    unseen = {column for column in columns if column.role != "split"}
+    first = None
+    for where, item in items:
+        item = item if isinstance(item, dict) else {columns[0].names[0]: item}
+        found = [_lookup(item, column) for column in columns]
+        first = first or (where, list(item))
+        unseen -= {column for column, values in zip(columns, found, strict=True) if values != [...]}
+        for column, values in zip(columns[1:], found[1:], strict=True):
+            if len(values) not in (1, len(found[0])):
+                raise StudyError(
+                    f"{name}, {where}: {len(values)} values of {column.role}; each text needs one."
+                )
+        for index in range(len(found[0])):
+            row = [values[index % len(values)] for values in found]
+            yield where, [None if value is ... else value for value in row]
+    if first and unseen:
+        raise _no_column(f"{name}, {first[0]}", min(unseen, key=columns.index), first[1])
+
+
+def _lookup(value: Any, column: Column | None) -> list[Any]:
+    """The values at a column's dotted path, lists flattened, with `...` where a key is absent."""
+    if isinstance(value, list):
+        return [found for item in value for found in _lookup(item, column)]
+    if column is None:
+        return [value]
+    if not isinstance(value, dict):
+        return [...]
+    if places := column.find(value):
+        return _lookup(list(value.values())[places[0]], None)
+    head, _, rest = (column.name or "").partition(".")
+    if rest and (places := Column(column.role, head).find(value)):
+        return _lookup(list(value.values())[places[0]], Column(column.role, rest))
+    return [...]
