@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,20 +15,21 @@ import pyarrow as pa
 from datasets import Dataset, load_dataset
 
 from nepali_study.data.checks import Row, checked, class_names
-from nepali_study.data.files import ARCHIVES, MAX_RECORD, OPENERS, File, find_files
-from nepali_study.data.records import TABLES, Column, Record, name_classes, pick, read_records
+from nepali_study.data.files import ARCHIVES, MAX_RECORD, OPENERS, UNSUPPORTED, File, find_files, too_long
+from nepali_study.data.records import TABLES, Column, Record, arrow_items, needed, pick, read_records
 from nepali_study.errors import StudyError
 
 MAX_DOCUMENT = 250_000  # characters; a longer text file in a folder is read by line
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLITS |= dict.fromkeys(("dev", "val", "valid", "validation"), "dev")
+SURROGATE = re.compile("[\ud800-\udfff]")
 PAPERWORK = re.compile(r"(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE)
 
 
 def is_hub_id(path: str | Path) -> bool:
     """Whether this names a data set on the hub, as `owner/name`, and nothing on disk."""
     name = path.as_posix() if isinstance(path, Path) else path
-    suffixes = (".txt", ".xls", ".ods", ".rar", ".7z", *TABLES, *ARCHIVES, *OPENERS)
+    suffixes = (".txt", *UNSUPPORTED, *TABLES, *ARCHIVES, *OPENERS)
     shaped = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name, re.ASCII) and not name.lower().endswith(suffixes)
     # Under a folder that exists, a missing name is a typing mistake.
     return bool(shaped) and not Path(name).parent.exists()
@@ -52,15 +53,14 @@ def read_corpus(
     columns = [Column("text", text_column)]
     with _workspace(scratch) as work:
         if is_hub_id(path):
-            data = _load(path, config, revision, split)
-            rows = _rows(str(path), pick(str(path), name_classes(data, data.features), columns))
+            rows = _hub_split(str(path), _load(path, config, revision, split), columns)
         else:
             files = find_files(Path(path).expanduser(), pattern, encoding, work / "unpacked")
             if pattern is None:
                 files = _without_paperwork(files)
                 files = [file for file in files if file.kind in (".txt", *TABLES)] or files
             rows = chain.from_iterable(_documents(file, columns, whole=len(files) > 1) for file in files)
-        return _store((row.text for row in checked(rows, str(path))), work)
+        return _store((row.text for row in checked(rows, str(path), encoding)), work)
 
 
 def read_labelled(
@@ -82,7 +82,7 @@ def read_labelled(
         else:
             files = find_files(Path(path).expanduser(), pattern, encoding, work / "unpacked")
             found = _labelled_rows(files if pattern else _without_paperwork(files), columns)
-        rows = list(checked(found, str(path)))
+        rows = list(checked(found, str(path), encoding))
     table = {"id": [row.id for row in rows], "text": [row.text for row in rows]}
     table["label"] = class_names(rows, str(path))
     if len({row.split for row in rows}) > 1:
@@ -113,6 +113,10 @@ def _rows(name: str, records: Iterable[Record], split: str | None = None) -> Ite
         if any(isinstance(value, dict | bytes) for value in values):
             raise StudyError(f"{where}: the value is not text. Set the column to a path such as news.body.")
         text, label, given = ("" if v is None or v != v else str(v) for v in [*values, None, None][:3])
+        if len(text) > MAX_RECORD:
+            raise too_long(where)
+        # JSON can spell half of a surrogate pair, which Arrow cannot store.
+        text, label = (SURROGATE.sub("\ufffd", value) for value in (text, label))
         if (given := given.strip().lower()) and given not in SPLITS:
             raise StudyError(f"{where}: the split is {given!r}, not train, dev or test.")
         yield Row(where, text, f"{name.rpartition('/')[2]}:{number}", label, SPLITS.get(given, split))
@@ -120,7 +124,7 @@ def _rows(name: str, records: Iterable[Record], split: str | None = None) -> Ite
 
 def _labelled_rows(files: list[File], columns: Sequence[Column]) -> Iterator[Row]:
     paths = {file: PurePosixPath(file.name) for file in files}
-    raw = {p.parent / "raw" for path in set(paths.values()) for p in path.parents if p.name.lower() in SPLITS}
+    raw = {p.parent / "raw" for path in paths.values() for p in path.parents if p.name.lower() in SPLITS}
     files = [file for file in files if raw.isdisjoint(paths[file].parents)]
     tables = [file for file in files if file.kind in TABLES]
     folders = {paths[file].parent for file in files if file.kind == ".txt" or not tables}
@@ -133,29 +137,26 @@ def _labelled_rows(files: list[File], columns: Sequence[Column]) -> Iterator[Row
         return
     for file in tables or files:
         named = {SPLITS[word] for word in re.split(r"[^a-z]+", file.path.name.lower()) if word in SPLITS}
-        split = named.pop() if len(named) == 1 else SPLITS.get(paths[file].parent.name.lower())
+        split = min(named) if len(named) == 1 else SPLITS.get(paths[file].parent.name.lower())
+        if not tables and len(files) > 1 and not named:
+            raise StudyError(f"{file.name}: all files are in one folder, so there is a single class.")
         yield from _rows(file.name, read_records(file, columns), split)
 
 
 def _class_folders(files: list[File]) -> Iterator[Row]:
     paths = [file.name.split("/") for file in files]
-    shared = len(os.path.commonprefix([parts[:-1] for parts in paths]))
+    levels = zip(*(parts[:-1] for parts in paths), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     # A class may itself be called Training or Test; a split has class folders below it.
     has_splits = any(parts[shared].lower() in SPLITS and len(parts) > shared + 2 for parts in paths)
     for file, parts in zip(files, paths, strict=True):
         inside = parts[shared + has_splits :]
         if len(inside) < 2:
             raise StudyError(f"{file.name} is in no class folder. Move it, or set pattern.")
-        text = file.text(MAX_RECORD)
-        if text is None:
-            raise StudyError(f"{file.name}: over the limit of {MAX_RECORD:,} characters. Split it.")
-        yield Row(
-            file.name,
-            text,
-            "/".join(inside),
-            inside[0],
-            SPLITS.get(parts[shared].lower()) if has_splits else None,
-        )
+        if (text := file.text(MAX_RECORD)) is None:
+            raise too_long(file.name)
+        split = SPLITS.get(parts[shared].lower()) if has_splits else None
+        yield Row(file.name, text, "/".join(inside), inside[0], split)
 
 
 def _load(path: str | Path, config: str | None, revision: str | None, split: str | None) -> Any:
@@ -165,10 +166,16 @@ def _load(path: str | Path, config: str | None, revision: str | None, split: str
         raise StudyError(f"{path} was not found on disk, and did not load from the hub: {error}") from error
 
 
+def _hub_split(
+    name: str, data: Dataset, columns: Sequence[Column], split: str | None = None
+) -> Iterator[Row]:
+    batches = data.select_columns(needed(data.column_names, columns)).with_format("arrow").iter(1000)
+    return _rows(name, pick(name, arrow_items(batches, data.features), columns), split)
+
+
 def _hub_rows(path: str | Path, splits: dict[str, Dataset], columns: Sequence[Column]) -> Iterator[Row]:
     for name in [name for name in splits if name in SPLITS] or splits:
-        source, data = f"{path}/{name}", splits[name]
-        rows = list(_rows(source, pick(source, name_classes(data, data.features), columns), SPLITS.get(name)))
+        rows = list(_hub_split(f"{path}/{name}", splits[name], columns, SPLITS.get(name)))
         # Benchmarks publish their test split without its labels.
         if name != "test" or any(row.label for row in rows):
             yield from rows
@@ -184,7 +191,7 @@ def _temporary() -> TemporaryDirectory[str]:
 def _workspace(scratch: str | Path | None) -> Iterator[Path]:
     parent = Path(scratch or _temporary().name)
     parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix="reading-", dir=parent) as work:
+    with TemporaryDirectory(prefix="reading-", dir=parent, ignore_cleanup_errors=True) as work:
         yield Path(work)
 
 

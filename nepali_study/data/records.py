@@ -5,58 +5,46 @@ import json
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
+import pyarrow as pa
 import pyarrow.parquet as pq
 from datasets import ClassLabel, Features
+from openpyxl.utils.escape import unescape
 
-from nepali_study.data.files import MAX_RECORD, File
+from nepali_study.data.files import MAX_JSON, MAX_RECORD, File, too_long
 from nepali_study.errors import StudyError
 
 USUAL_NAMES = {
-    "text": (
-        "text",
-        "sentence",
-        "content",
-        "article",
-        "body",
-        "document",
-        "review",
-        "tweet",
-        "comment",
-        "पाठ",
-    ),
+    "text": ("text", "sentence", "content", "article", "body", "review", "tweet", "comment", "पाठ"),
     "label": ("label", "labels", "category", "class", "topic", "sentiment", "target", "वर्ग"),
     "split": ("split",),
 }
 JSON = (".json", ".jsonl", ".ndjson")
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".parquet", *JSON)
 HEADER_ROWS = 20
-MAX_JSON = 100_000_000  # characters; unlike JSON Lines, a JSON document is parsed whole
 
 # Where a record is, for messages, and its value in each wanted column.
 Record = tuple[str, list[Any]]
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """A column wanted for a role, under the name that the user gave or a usual one."""
 
     role: str
     name: str | None = None
 
-    @property
-    def names(self) -> Sequence[str]:
-        return (self.name,) if self.name else USUAL_NAMES[self.role]
 
-    def find(self, header: Iterable[Any]) -> list[int]:
-        """The positions of the likeliest name that the header has."""
-        keys = [_key(cell) for cell in header]
-        name = next((_key(name) for name in self.names if _key(name) in keys), None)
-        return [index for index, key in enumerate(keys) if key == name]
+@lru_cache(maxsize=64)
+def _find(column: Column, header: tuple[Any, ...]) -> list[int]:
+    """The positions in a header of the column's likeliest name."""
+    keys = [_key(cell) for cell in header]
+    names = [_key(column.name)] if column.name else USUAL_NAMES[column.role]
+    name = next((name for name in names if name in keys), None)
+    return [index for index, key in enumerate(keys) if key == name]
 
 
 def _key(cell: Any) -> str:
@@ -64,15 +52,13 @@ def _key(cell: Any) -> str:
 
 
 def _missing(header: Sequence[Any], columns: Sequence[Column]) -> list[Column]:
-    return [column for column in columns if column.role != "split" and not column.find(header)]
+    return [column for column in columns if column.role != "split" and not _find(column, tuple(header))]
 
 
 def _no_column(where: str, column: Column, header: Iterable[Any]) -> StudyError:
     found = ", ".join(repr(str(cell)[:30]) for cell in islice(filter(_key, header), 12)) or "none"
     wanted = f"column {column.name!r}" if column.name else f"{column.role} column"
-    return StudyError(
-        f"{where}: no {wanted} among {found}. Set {column.role}_column, or name it in a header."
-    )
+    return StudyError(f"{where}: no {wanted} among {found}. Set {column.role}_column or add a header.")
 
 
 def read_records(file: File, columns: Sequence[Column]) -> Iterator[Record]:
@@ -84,13 +70,13 @@ def read_records(file: File, columns: Sequence[Column]) -> Iterator[Record]:
     return (_workbook if file.kind in (".xlsx", ".xlsm") else _delimited)(file, columns)
 
 
-def _header(rows: Iterable[Sequence[Any]], columns: Sequence[Column]) -> tuple[tuple[int, int], int]:
-    """The score and index of the likeliest header: the first with the most wanted names, then the most cells."""
-    scores = [
-        (-len(_missing(row, columns)), sum(bool(_key(c)) for c in row)) for row in islice(rows, HEADER_ROWS)
-    ]
-    best = max(scores, default=(-len(columns), 0))
-    return best, scores.index(best) if scores else 0
+def _header(rows: Iterable[Sequence[Any]], columns: Sequence[Column]) -> tuple[int, bool, int]:
+    """The likeliest header, as (columns it lacks, whether it is one cell like a title, index)."""
+    scores = (
+        (len(_missing(row, columns)), sum(map(bool, map(_key, row))) < 2, index)
+        for index, row in enumerate(islice(rows, HEADER_ROWS))
+    )
+    return min(scores, default=(len(columns), True, 0))
 
 
 def _table(
@@ -99,7 +85,7 @@ def _table(
     header = next(islice(rows, start, None), [])
     for column in _missing(header, columns):
         raise _no_column(f"{name}, row {start + 1}", column, header)
-    places = [column.find(header) for column in columns]
+    places = [_find(column, tuple(header)) for column in columns]
     for place in places:
         if len(place) > 1:
             raise StudyError(
@@ -120,17 +106,17 @@ def _delimited(file: File, columns: Sequence[Column]) -> Iterator[Record]:
     csv.field_size_limit(max(MAX_RECORD, csv.field_size_limit()))
     head = [line[:10_000] for line in islice(file.lines(), 5 * HEADER_ROWS)]
     # csv.Sniffer is misled by titles and by commas in prose; the separator that shows the header is not.
-    headers = {
-        mark: _header(csv.reader(head, delimiter=mark), columns)
-        for mark in ("\t,;|" if file.kind == ".tsv" else ",;\t|")
-    }
-    mark = max(headers, key=lambda mark: headers[mark][0])
-    reader = csv.reader(file.lines(), delimiter=mark, strict=True)
+    marks = "\t,;|" if file.kind == ".tsv" else ",;\t|"
+    headers = {mark: _header(csv.reader(head, delimiter=mark), columns) for mark in marks}
+    mark = min(headers, key=headers.__getitem__)
+    start = headers[mark][-1]
+    spaced = any(f"{mark} " in line for line in head[start : start + 1])
+    reader = csv.reader(file.lines(), delimiter=mark, skipinitialspace=spaced, strict=True)
     if mark == "\t" and not _is_quoted(file):
         reader = csv.reader(file.lines(), delimiter=mark, quoting=csv.QUOTE_NONE)
     where = "the top"
     try:
-        for where, values in _table(file.name, reader, headers[mark][1], columns, ragged=False):
+        for where, values in _table(file.name, reader, start, columns, ragged=False):
             yield where, values
     except csv.Error as error:
         raise StudyError(f"{file.name}, after {where}: {error}. Check the quotes of the next row.") from error
@@ -154,39 +140,39 @@ def _workbook(file: File, columns: Sequence[Column]) -> Iterator[Record]:
                 sheet.reset_dimensions()  # some programs state a size that leaves rows out
             shown = [sheet for sheet in book if sheet.sheet_state == "visible"]
             headers = {sheet: _header(sheet.values, columns) for sheet in shown}
-            usable = [sheet for sheet in shown if headers[sheet][0][0] == 0]
+            usable = [sheet for sheet in shown if headers[sheet][0] == 0]
             if len(usable) > 1:
                 titles = ", ".join(sheet.title for sheet in usable)
                 raise StudyError(
                     f"{file.name}: sheets {titles} all hold data. Save each as a file of its own."
                 )
-            sheet = max(shown, key=lambda sheet: headers[sheet][0])
-            yield from _table(file.name, sheet.values, headers[sheet][1], columns, ragged=True)
+            sheet = min(shown, key=headers.__getitem__)
+            size = 0
+            for where, values in _table(file.name, sheet.values, headers[sheet][-1], columns, ragged=True):
+                # One stored string can fill any number of cells.
+                file.check_expansion(size := size + sum(len(str(value)) for value in values))
+                yield where, [unescape(value) if isinstance(value, str) else value for value in values]
 
 
 def _json(file: File) -> Iterator[tuple[str, Any]]:
-    lines = ((number, line.lstrip("\ufeff")) for number, line in enumerate(file.lines(), 1) if line.strip())
+    lines = ((number, line.strip().lstrip("\ufeff")) for number, line in enumerate(file.lines(), 1))
+    lines = ((number, line) for number, line in lines if line)
     head = list(islice(lines, 2))
-    # JSON Lines is often named .json. In a JSON document, one object cannot directly follow another.
-    by_line = file.kind != ".json" or [line.strip()[0] + line.strip()[-1] for _, line in head] == ["{}", "{}"]
-    if by_line:
+    # Either layout turns up under either suffix. Only in JSON Lines is the first of several lines whole.
+    if not head or (len(head) == 2 and head[0][1].endswith(("}", '"')) and not head[0][1].startswith("[")):
         yield from ((f"line {number}", _parse(file, line, number)) for number, line in chain(head, lines))
         return
-    parts, size = [], 0
-    for line in file.lines():
-        parts.append(line)
-        if (size := size + len(line)) > MAX_JSON:
-            raise StudyError(
-                f"{file.name}: over the limit of {MAX_JSON:,} characters. Save it as JSON Lines."
-            )
-    document = _parse(file, "".join(parts), 1)
+    if (text := file.text(MAX_JSON)) is None:
+        raise too_long(file.name, MAX_JSON)
+    document = _parse(file, text, 1)
     for number, item in enumerate(document if isinstance(document, list) else [document], 1):
         yield f"record {number}", item
 
 
 def _parse(file: File, text: str, line: int) -> Any:
     try:
-        return json.loads(text.rstrip(), strict=False)
+        with file.reading(RecursionError):
+            return json.loads(text.rstrip(), strict=False)
     except json.JSONDecodeError as error:
         raise StudyError(
             f"{file.name}, line {line + error.lineno - 1}: not valid JSON ({error.msg})."
@@ -194,21 +180,37 @@ def _parse(file: File, text: str, line: int) -> Any:
 
 
 def _parquet(file: File, columns: Sequence[Column]) -> Iterator[tuple[str, Any]]:
-    with file.reading(), pq.ParquetFile(file.path, buffer_size=1 << 20, pre_buffer=False) as table:
+    def batches(table: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
+        size = 0
+        # Small batches, because one stored string can fill any number of rows.
+        for batch in table.iter_batches(
+            16, columns=needed(table.schema_arrow.names, columns), use_threads=False
+        ):
+            file.check_expansion(size := size + batch.nbytes)
+            yield batch
+
+    with file.reading(), file.binary() as stream:
+        table = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         file.check_expansion(sum(group.total_byte_size for group in groups))
-        batches = table.iter_batches(batch_size=64, use_threads=False)
-        rows = chain.from_iterable(batch.to_pylist() for batch in batches)
-        yield from name_classes(rows, Features.from_arrow_schema(table.schema_arrow))
+        yield from arrow_items(batches(table), Features.from_arrow_schema(table.schema_arrow))
 
 
-def name_classes(rows: Iterable[dict[str, Any]], features: Features) -> Iterator[tuple[str, Any]]:
-    """Number the rows of a data set, with class names in place of their indices."""
-    classes = {
-        key: dict(enumerate(kind.names)) for key, kind in features.items() if isinstance(kind, ClassLabel)
-    }
-    for number, row in enumerate(rows, 1):
-        yield f"row {number}", row | {key: names.get(row[key]) for key, names in classes.items()}
+def needed(names: list[str], columns: Sequence[Column]) -> list[str]:
+    """The columns worth loading: all of them if a wanted one is nested or absent."""
+    if _missing(names, columns):
+        return names
+    return list(dict.fromkeys(names[index] for column in columns for index in _find(column, tuple(names))))
+
+
+def arrow_items(batches: Iterable[Any], features: Features) -> Iterator[tuple[str, Any]]:
+    """The numbered rows of Arrow batches, with class names in place of their indices."""
+    classes = {key: dict(enumerate(f.names)) for key, f in features.items() if isinstance(f, ClassLabel)}
+    for number, row in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
+        yield (
+            f"row {number}",
+            row | {key: names.get(row[key]) for key, names in classes.items() if key in row},
+        )
 
 
 def pick(name: str, items: Iterable[tuple[str, Any]], columns: Sequence[Column]) -> Iterator[Record]:
@@ -216,10 +218,13 @@ def pick(name: str, items: Iterable[tuple[str, Any]], columns: Sequence[Column])
     unseen = {column for column in columns if column.role != "split"}
     first = None
     for where, item in items:
-        item = item if isinstance(item, dict) else {columns[0].names[0]: item}
+        item = item if isinstance(item, dict) else {"text": item}
         found = [_lookup(item, column) for column in columns]
-        first = first or (where, list(item))
-        unseen -= {column for column, values in zip(columns, found, strict=True) if values != [...]}
+        if unseen:
+            first = first or (where, list(item))
+            unseen -= {
+                c for c, got in zip(columns, found, strict=True) if not got or got.count(...) < len(got)
+            }
         for column, values in zip(columns[1:], found[1:], strict=True):
             if len(values) not in (1, len(found[0])):
                 raise StudyError(
@@ -240,9 +245,9 @@ def _lookup(value: Any, column: Column | None) -> list[Any]:
         return [value]
     if not isinstance(value, dict):
         return [...]
-    if places := column.find(value):
+    if places := _find(column, tuple(value)):
         return _lookup(list(value.values())[places[0]], None)
     head, _, rest = (column.name or "").partition(".")
-    if rest and (places := Column(column.role, head).find(value)):
+    if rest and (places := _find(Column(column.role, head), tuple(value))):
         return _lookup(list(value.values())[places[0]], Column(column.role, rest))
     return [...]
