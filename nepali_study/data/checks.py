@@ -65,7 +65,10 @@ def checked(rows: Iterable[Row], source: str, encoding: str | None) -> Iterator[
 def _spelling(label: str) -> str:
     label = " ".join(unicodedata.normalize("NFC", regex.sub("[\ufeff\u200b\x00]", "", label)).split())
     # A spreadsheet may write the class 1 as 1.0 or 1.00E+00.
-    if regex.fullmatch(r"-?[0-9]{1,9}\.[0-9]+([eE]\+?0?[0-9])?", label) and float(label).is_integer():
+    if (
+        regex.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+|(\.[0-9]+)?[eE]\+0?[0-9])", label)
+        and float(label).is_integer()
+    ):
         return str(int(float(label)))
     return label
 

@@ -109,7 +109,7 @@ def test_a_label_is_not_taken_for_the_header(tmp_path):
 
 
 def test_numeric_labels_are_names(tmp_path):
-    path = write(tmp_path, {"a.csv": "text,label\na,1\nb,1.0\nc,1.00E+00\nd,0\ne,1.5\nf,=1+1\ng,NA\n"})
+    path = write(tmp_path, {"a.csv": "text,label\na,1\nb,1.0\nc,1.00E+00\nd,0E+00\ne,1.5\nf,=1+1\ng,NA\n"})
     assert read_labelled(path)["label"] == ["1", "1", "1", "0", "1.5", "=1+1", "NA"]
 
 
