@@ -1,0 +1,237 @@
+"""The schema of a parameter file. `docs/parameters.md` is generated from it."""
+
+from typing import Annotated, Any, Literal, Self
+
+import regex
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*$")]  # also a file name, on any system
+Share = Annotated[float, Field(gt=0, lt=1)]
+Count = Annotated[int, Field(gt=0)]
+Rate = Annotated[float, Field(gt=0)]
+BASELINES = ("majority", "tfidf-svm")
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+    )
+
+
+class Run(Section):
+    name: str = Field(pattern=r"^\w[\w. -]*$")
+    """Results go to `outputs/<name>`. The command uses the parameter file's name unless the file sets one."""
+    output: str | None = None
+    """Another folder for the results."""
+    work: str = "work"
+    """The folder for caches and checkpoints. Runs can share it."""
+    replace: bool = False
+    """Replace results that other parameters left in the output folder."""
+    seed: int = Field(42, ge=0, lt=2**32)
+    """Decides splits, initial weights, data order, masks and dropout."""
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    """`auto` takes CUDA, then MPS, then the CPU."""
+    log_to: Literal["tensorboard", "wandb"] | None = None
+    """Also send training curves to this tracker, which you install yourself."""
+
+
+class Source(Section):
+    path: str
+    """A name from the catalogue, a file, folder or archive, a URL, or a hub data set."""
+    text_column: str | None = None
+    """The column, or dotted JSON path, that holds the text. Default: found by its usual names."""
+    label_column: str | None = None
+    """The column that holds the class. Default: found by its usual names."""
+    pattern: str | None = None
+    """A glob that selects files in a folder or archive."""
+    encoding: str | None = None
+    """The files' encoding. Default: detected."""
+    config: str | None = None
+    """The configuration of a hub data set."""
+    sha256: str | None = None
+    """The digest that a file from a URL must have."""
+
+
+def _path_alone(value: Any) -> Any:
+    return {"path": value} if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+SourceOrPath = Annotated[Source, BeforeValidator(_path_alone)]
+
+
+class Data(Section):
+    language: str = "Nepali"
+    """The language's name, for prose and captions."""
+    script: str = "Devanagari"
+    """The Unicode script of the language, such as `Latin` or `Arabic`."""
+    labelled: SourceOrPath
+    """The labelled texts to classify."""
+    corpus: Annotated[list[SourceOrPath], BeforeValidator(_listed)]
+    """Unlabelled text for the tokenizer and for pretraining."""
+    pretrain_on_train: bool = True
+    """Add the labelled training texts to the corpus."""
+    dev_share: Share = 0.1
+    """The share of the training texts that becomes the dev split, if the source has none."""
+    test_share: Share = 0.1
+    """The share of all labelled texts that becomes the test split, if the source has none."""
+    min_script_share: float = Field(0.5, ge=0, le=1)
+    """A corpus document with a smaller share of its letters in the script is dropped."""
+    max_overlap: float = Field(0.4, gt=0, le=1)
+    """A text that shares this much of its five-word runs with held-out text is a near-copy."""
+
+    @field_validator("script")
+    @classmethod
+    def _known_script(cls, script: str) -> str:
+        try:
+            regex.compile(rf"\p{{Script={script}}}")
+        except regex.error:
+            raise ValueError(f"{script!r} is not a Unicode script, such as Latin or Arabic") from None
+        return script
+
+
+class Variant(Section):
+    split_by_script: bool = True
+    """Never join letters, digits and punctuation in one piece (SentencePiece's default)."""
+    refit: bool = False
+    """Choose the pieces that shorten the corpus most, in place of those of highest likelihood."""
+    train_weight: Count = 1
+    """How many times the labelled training texts count, when they are in the corpus."""
+
+
+class Tokenizers(Section):
+    vocab_size: int = Field(24576, ge=500)
+    """Pieces, counting 5 special tokens and 256 bytes."""
+    max_words: Count = 30_000_000
+    """A larger corpus is sampled evenly down to about this many words."""
+    variants: dict[Name, Variant] = Field(min_length=1)
+    """SentencePiece models to train. The one with the fewest tokens on dev text is used."""
+    compare: dict[Name, str] = {}
+    """Other tokenizers to measure: catalogue names, hub models, folders or `tokenizer.json` files."""
+
+
+class Model(Section):
+    architecture: Literal["distilbert", "deberta", "xlm-roberta"]
+    """The transformers model type."""
+    layers: Count
+    """Transformer layers."""
+    hidden: Count
+    """Width. The feed-forward layers are four times as wide."""
+    heads: Count
+    """Attention heads."""
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.hidden % self.heads:
+            raise ValueError(f"hidden ({self.hidden}) must be a multiple of heads ({self.heads})")
+        return self
+
+
+class Optimiser(Section):
+    learning_rate: Rate
+    """AdamW's peak rate."""
+    batch_size: Count
+    """Sequences per step."""
+    warmup: float = Field(0, ge=0, lt=1)
+    """The share of the steps over which the rate rises. It then falls linearly to zero."""
+    weight_decay: float = Field(0, ge=0)
+    """Applied to weight matrices, and not to embeddings, biases or norms."""
+    micro_batch: Count | None = None
+    """Sequences per forward pass. A smaller one saves memory and gives the same gradient."""
+
+
+class Recipe(Optimiser):
+    mask_rates: Annotated[list[Share], BeforeValidator(_listed)] = Field(min_length=1)
+    """The share of tokens to predict, in equal phases of training."""
+
+
+class Budget(Section):
+    block: int = Field(ge=8, le=512)
+    """Tokens per packed sequence."""
+    epochs: Rate = 5
+    """Passes over the corpus."""
+    max_tokens: Count | None = None
+    """Stop after this many tokens, if that comes first."""
+    evaluations: Count = 20
+    """Evenly spaced measurements of the held-out loss."""
+    eval_blocks: Count = 256
+    """The most blocks of dev text in each measurement."""
+    eval_mask_rate: Share = 0.2
+    """The rate of the fixed evaluation masks."""
+
+
+class Feasibility(Section):
+    threshold: Rate
+    """The held-out loss that ends a run."""
+    budget: Budget
+    """A run that spends this without reaching the threshold is reported as not reached."""
+    races: dict[Name, dict[Name, Recipe]] = Field(min_length=1)
+    """For each race, the recipe of each model."""
+
+
+class Pretraining(Section):
+    budget: Budget
+    """The same for every model."""
+    recipes: dict[Name, Recipe] = Field(min_length=1)
+    """The models to pretrain, by their names in `models`."""
+    prompts: list[Annotated[str, Field(pattern="<mask>")]] | None = None
+    """Fill-mask examples, each with one `<mask>`. Default: built in for Nepali, else from dev text."""
+
+
+class Setting(Optimiser):
+    epochs: Count
+    """Passes over the training texts. Each ends with an evaluation."""
+
+
+class Classifier(Section):
+    encoder: str
+    """A name in `pretraining.recipes`, a hub model or a local model folder."""
+    pretrained: bool = True
+    """`false` keeps the encoder's architecture and tokenizer, and starts from random weights."""
+    layers: Count | None = None
+    """Keep only the encoder's first layers."""
+    grid: list[Setting] | None = Field(None, min_length=1)
+    """Settings for this model, in place of `classification.grid`."""
+
+
+class Classification(Section):
+    max_words: int | None = Field(ge=2, le=10_000)
+    """Encoders read a text's first words, the same for every tokenizer. `null` fills their window."""
+    grid: list[Setting] = Field(min_length=1)
+    """The settings to try for each model."""
+    models: dict[Name, Classifier] = Field(min_length=1)
+    """The classifiers to fine-tune. The majority class and TF-IDF with an SVM are always added."""
+
+
+class Params(Section):
+    run: Run
+    data: Data
+    tokenizers: Tokenizers
+    models: dict[Name, Model]
+    feasibility: Feasibility
+    pretraining: Pretraining
+    classification: Classification
+
+    @model_validator(mode="after")
+    def _names_fit(self) -> Self:
+        for recipes in [self.pretraining.recipes, *self.feasibility.races.values()]:
+            if unknown := sorted(recipes.keys() - self.models.keys()):
+                raise ValueError(f"{unknown[0]!r} has a recipe but is not in `models`")
+        for name, classifier in self.classification.models.items():
+            if name in BASELINES:
+                raise ValueError(f"classification.models: the name {name!r} belongs to a baseline")
+            own = self.models.get(classifier.encoder)
+            if own and classifier.encoder not in self.pretraining.recipes:
+                raise ValueError(f"{name!r} fine-tunes {classifier.encoder!r}, which has no recipe")
+            if own and (classifier.layers or 0) > own.layers:
+                raise ValueError(f"{name!r} keeps {classifier.layers} layers of a model with {own.layers}")
+        if not (self.data.corpus or self.data.pretrain_on_train):
+            raise ValueError("there is no text to pretrain on: set data.corpus or data.pretrain_on_train")
+        return self

@@ -1,0 +1,48 @@
+"""Choosing the device and precision, and making the CPU's allocator keep its memory."""
+
+import ctypes
+import platform
+
+import torch
+from accelerate import Accelerator
+from accelerate.state import AcceleratorState
+
+from nepali_study.errors import StudyError
+
+
+def choose(device: str) -> str:
+    usable = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    if device == "auto":
+        return next(name for name, found in usable.items() if found)
+    if not usable[device]:
+        raise StudyError(f"run.device is {device}, and torch finds no such device here.")
+    return device
+
+
+def precision(device: str) -> str:
+    """Half precision only on CUDA: on most CPUs it is emulated, and a hundred times slower."""
+    if device != "cuda":
+        return "no"
+    return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+
+
+def keep_memory() -> None:
+    """Stop glibc from returning each step's tensors to the system, only to fault them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        libc = ctypes.CDLL(None)
+        libc.mallopt(mmap_threshold, 1 << 29)
+        libc.mallopt(trim_threshold, 1 << 30)
+
+
+def accelerator(device: str) -> Accelerator:
+    keep_memory()
+    device = choose(device)
+    AcceleratorState._reset_state(reset_partial_state=True)  # a kernel may be asked for another device
+    return Accelerator(cpu=device == "cpu", mixed_precision=precision(device))
+
+
+def describe(machine: Accelerator) -> dict[str, str | int]:
+    name = torch.cuda.get_device_name() if machine.device.type == "cuda" else machine.device.type
+    precisions = {"no": "float32", "bf16": "bfloat16", "fp16": "float16"}
+    return {"device": name, "precision": precisions[machine.mixed_precision], "threads": torch.get_num_threads()}

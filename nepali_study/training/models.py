@@ -1,0 +1,80 @@
+"""Building the paper's architectures, and loading any encoder safely."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers import (
+    AutoConfig,
+    AutoModelForMaskedLM,
+    AutoModelForSequenceClassification,
+    PreTrainedModel,
+    PreTrainedTokenizerBase,
+)
+
+from nepali_study.errors import StudyError
+from nepali_study.params import Model
+
+WINDOW = 512
+# What the published base models set beside their size. transformers' defaults for DeBERTa switch its
+# disentangled attention off, which would make it a plain BERT.
+_SETTINGS: dict[str, dict[str, Any]] = {
+    "distilbert": {},
+    "deberta": {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["c2p", "p2c"]},
+    "xlm-roberta": {"max_position_embeddings": WINDOW + 2, "type_vocab_size": 1, "layer_norm_eps": 1e-5},
+}
+
+transformers.logging.set_verbosity_error()  # `load_classifier` judges missing weights itself
+transformers.logging.disable_progress_bar()
+
+
+def build(model: Model, tokenizer: PreTrainedTokenizerBase, seed: int) -> PreTrainedModel:
+    """A masked language model with random weights."""
+    feed_forward = "hidden_dim" if model.architecture == "distilbert" else "intermediate_size"
+    config = AutoConfig.for_model(
+        model.architecture,
+        vocab_size=len(tokenizer),
+        pad_token_id=tokenizer.pad_token_id,
+        bos_token_id=tokenizer.bos_token_id,
+        eos_token_id=tokenizer.eos_token_id,
+        num_hidden_layers=model.layers,
+        hidden_size=model.hidden,
+        num_attention_heads=model.heads,
+        **{feed_forward: 4 * model.hidden},
+        **_SETTINGS[model.architecture],
+    )
+    torch.manual_seed(seed)
+    return AutoModelForMaskedLM.from_config(config)
+
+
+def load_classifier(
+    folder: Path, classes: list[str], layers: int | None, pretrained: bool, seed: int
+) -> PreTrainedModel:
+    """The encoder in the folder under a new head, in float32 whatever precision it was saved in."""
+    config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    if (layers or 0) > config.num_hidden_layers:
+        raise StudyError(f"`layers` is {layers}, and the encoder has {config.num_hidden_layers}.")
+    config.num_hidden_layers = layers or config.num_hidden_layers
+    config.id2label = dict(enumerate(classes))
+    config.label2id = {name: number for number, name in enumerate(classes)}
+    config.problem_type = "single_label_classification"
+    options = {"dtype": torch.float32, "trust_remote_code": False}
+    torch.manual_seed(seed)
+    if not pretrained:
+        return AutoModelForSequenceClassification.from_config(config, **options)
+    model, report = AutoModelForSequenceClassification.from_pretrained(
+        folder, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **options
+    )
+    fresh = {*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])}
+    body = sorted(key for key in fresh if key.startswith(model.base_model_prefix) and "pooler" not in key)
+    if body:
+        raise StudyError(f"The encoder lacks {len(body)} weights, such as {body[0]}. They would be random.")
+    return model
+
+
+def window(model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase) -> int:
+    """The most tokens that the model reads. RoBERTa's positions start after its padding id."""
+    skipped = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", -1) + 1
+    positions = getattr(model.config, "max_position_embeddings", WINDOW) - skipped
+    return min(positions, tokenizer.model_max_length)
