@@ -38,6 +38,12 @@ class Job:
     run: Run
     earlier_seconds: float = 0  # set on resuming: time spent before the interruption
 
+    def cleared_scratch(self) -> Path:
+        """For a job that starts over, and has no use for what an interrupted attempt left."""
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir(exist_ok=True)
+        return self.scratch
+
 
 def code_digest(module: str, sources: dict[str, str] = _SOURCES) -> str:
     """A digest of a module and of all that it imports from the package's folders."""

@@ -10,6 +10,7 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[int, Field(gt=0)]
 Rate = Annotated[float, Field(gt=0)]
 BASELINES = ("majority", "tfidf-svm")
+WINDOW = 512  # the most tokens that our models read
 
 
 class Section(BaseModel):
@@ -98,12 +99,12 @@ class Data(Section):
 
 
 class Variant(Section):
+    algorithm: Literal["unigram", "bpe"] = "unigram"
+    """SentencePiece's model type. The paper's is Unigram."""
     split_by_script: bool = True
     """Never join letters, digits and punctuation in one piece (SentencePiece's default)."""
-    refit: bool = False
-    """Choose the pieces that shorten the corpus most, in place of those of highest likelihood."""
     train_weight: Count = 1
-    """How many times the labelled training texts count, when they are in the corpus."""
+    """Count the labelled training texts this many times, which suits the vocabulary to them."""
 
 
 class Tokenizers(Section):
@@ -153,7 +154,7 @@ class Recipe(Optimiser):
 
 
 class Budget(Section):
-    block: int = Field(ge=8, le=512)
+    block: int = Field(ge=8, le=WINDOW)
     """Tokens per packed sequence."""
     epochs: Rate = 5
     """Passes over the corpus."""
@@ -181,7 +182,7 @@ class Pretraining(Section):
     """The same for every model."""
     recipes: dict[Name, Recipe] = Field(min_length=1)
     """The models to pretrain, by their names in `models`."""
-    prompts: list[Annotated[str, Field(pattern="<mask>")]] | None = None
+    prompts: list[Annotated[str, Field(pattern="^[^<]*<mask>[^<]*$")]] | None = None
     """Fill-mask examples, each with one `<mask>`. Default: built in for Nepali, else from dev text."""
 
 

@@ -50,6 +50,23 @@ def read_corpus(
 
     `split`, `config` and `revision` apply to hub data sets. `scratch` is a folder for the Arrow file.
     """
+    with _workspace(scratch) as work:
+        options = {"text_column": text_column, "pattern": pattern, "encoding": encoding, "config": config}
+        return _store(stream_corpus(path, split=split, revision=revision, scratch=work, **options), work)
+
+
+def stream_corpus(
+    path: str | Path,
+    *,
+    text_column: str | None = None,
+    pattern: str | None = None,
+    encoding: str | None = None,
+    split: str = "train",
+    config: str | None = None,
+    revision: str | None = None,
+    scratch: str | Path | None = None,
+) -> Iterator[str]:
+    """The documents of `read_corpus`, one at a time and stored nowhere."""
     columns = [Column("text", text_column)]
     with _workspace(scratch) as work:
         if is_hub_id(path):
@@ -60,7 +77,7 @@ def read_corpus(
                 files = _without_paperwork(files)
                 files = [file for file in files if file.kind in (".txt", *TABLES)] or files
             rows = chain.from_iterable(_documents(file, columns, whole=len(files) > 1) for file in files)
-        return _store((row.text for row in checked(rows, str(path), encoding)), work)
+        yield from (row.text for row in checked(rows, str(path), encoding))
 
 
 def read_labelled(

@@ -14,9 +14,8 @@ from transformers import (
 )
 
 from nepali_study.errors import StudyError
-from nepali_study.params import Model
+from nepali_study.params import WINDOW, Model
 
-WINDOW = 512
 # What the published base models set beside their size. transformers' defaults for DeBERTa switch its
 # disentangled attention off, which would make it a plain BERT.
 _SETTINGS: dict[str, dict[str, Any]] = {

@@ -1,0 +1,53 @@
+# Every notebook in a few minutes, offline, on a small model-written sample. The results mean nothing.
+# docs/parameters.md describes each setting.
+extends: null
+run: {name: demo}
+
+data:
+  labelled: demo-articles
+  corpus: [demo-corpus]
+  dev_share: 0.15
+  test_share: 0.2
+
+tokenizers:
+  vocab_size: 1000
+  variants:
+    unigram: {algorithm: unigram}
+    bpe: {algorithm: bpe, split_by_script: false}
+
+models:
+  distilbert: {architecture: distilbert, layers: 1, hidden: 64, heads: 2}
+  deberta: {architecture: deberta, layers: 2, hidden: 64, heads: 2}
+  xlm-roberta: {architecture: xlm-roberta, layers: 2, hidden: 64, heads: 2}
+
+feasibility:
+  threshold: 6.4
+  budget: {block: 32, max_tokens: 10000, evaluations: 10, eval_blocks: 32}
+  races:
+    paper:
+      distilbert: {learning_rate: 0.003, batch_size: 28, mask_rates: 0.15}
+      deberta: {learning_rate: 0.003, batch_size: 6, mask_rates: 0.2}
+      xlm-roberta: {learning_rate: 0.003, batch_size: 1, mask_rates: 0.15}
+    equal:
+      distilbert: &equal {learning_rate: 0.003, batch_size: 6, mask_rates: 0.2}
+      deberta: *equal
+      xlm-roberta: *equal
+
+pretraining:
+  budget: {block: 32, epochs: 5, evaluations: 10, eval_blocks: 32}
+  recipes:
+    distilbert: {learning_rate: 0.002, batch_size: 28, mask_rates: [0.15, 0.15, 0.2, 0.2, 0.2]}
+    deberta: {learning_rate: 0.002, batch_size: 16, mask_rates: 0.2}
+    # Stands in for the hub's XLM-R, which an offline run cannot have.
+    xlm-roberta: {learning_rate: 0.002, batch_size: 16, mask_rates: 0.15}
+
+classification:
+  max_words: 20
+  grid:
+    - {learning_rate: 2.0e-5, batch_size: 16, epochs: 3}
+    - {learning_rate: 2.0e-3, batch_size: 16, epochs: 10}
+  models:
+    distilbert: {encoder: distilbert}
+    deberta: {encoder: deberta}
+    distilbert-no-pretraining: {encoder: distilbert, pretrained: false}
+    xlm-r-stand-in: {encoder: xlm-roberta, layers: 1}
