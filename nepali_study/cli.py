@@ -13,7 +13,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help="run the notebooks; finished work is skipped, and the rest resumes")
     run.add_argument("profile", metavar="PROFILE_OR_FILE", help="demo, cpu, gpu, paper or a parameter file")
-    run.add_argument("--only", nargs="+", action="extend", metavar="NN", help="these notebooks, such as 04 05")
+    run.add_argument(
+        "--only", nargs="+", action="extend", metavar="NN", help="these notebooks, such as 04 05"
+    )
     run.add_argument("--output", metavar="DIR", help="the folder for results (default: outputs/<profile>)")
     run.add_argument(
         "--set", nargs="+", action="extend", default=[], metavar="KEY=VALUE", help="such as run.seed=1"
@@ -40,7 +42,10 @@ def _run(options: argparse.Namespace) -> None:
     from nepali_study import profiles
 
     params = profiles.load(options.profile, options.set)
-    changes = {"output": options.output or params.run.output, "replace": options.replace or params.run.replace}
+    changes = {
+        "output": options.output or params.run.output,
+        "replace": options.replace or params.run.replace,
+    }
     params = params.model_copy(update={"run": params.run.model_copy(update=changes)})
 
     from nepali_study import runner

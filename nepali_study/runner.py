@@ -22,6 +22,7 @@ class _OwnKernel(AsyncKernelManager):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+        self.transport_encryption = "auto"
 
 
 def select(only: list[str] | None) -> list[str]:
@@ -46,7 +47,9 @@ def execute(name: str, params: Params) -> bytes:
             request_save_on_cell_execute=False,
         )
     except DeadKernelError:
-        raise StudyError(f"The kernel of {name} died. If memory ran out, set a smaller micro_batch.") from None
+        raise StudyError(
+            f"The kernel of {name} died. If memory ran out, set a smaller micro_batch."
+        ) from None
     except papermill.PapermillExecutionError as error:
         if error.ename == "KeyboardInterrupt":
             raise KeyboardInterrupt from None
@@ -66,7 +69,9 @@ def run(params: Params, only: list[str] | None = None) -> None:
         preflight.check(params, names)
         began = time.monotonic()
         for number, name in enumerate(names, 1):
-            progress.say(f"[{number}/{len(names)}] {name} ({progress.duration(time.monotonic() - began)} so far)")
+            progress.say(
+                f"[{number}/{len(names)}] {name} ({progress.duration(time.monotonic() - began)} so far)"
+            )
             notebook = execute(name, params)
             storage.write(outputs.claim(name, f"notebooks/{name}.ipynb"), notebook)
         progress.say(f"Done in {progress.duration(time.monotonic() - began)}: {project.shown(outputs.path)}")

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,10 @@ from nepali_study.storage import Artifact
 
 
 def _parameters(namespace: Mapping[str, Any]) -> dict[str, Any]:
-    """A notebook's parameters. Under papermill, any plain value defined so far was meant as one."""
+    """A notebook's parameters. Under papermill, any plain value set before `Study` was meant as one."""
     values = {name: namespace[name] for name in ["extends", *profiles.SECTIONS] if name in namespace}
     if not progress.interactive():
-        for name, value in namespace.items():
+        for name, value in takewhile(lambda item: item[0] != "Study", namespace.items()):
             plain = isinstance(value, str | int | float | dict | list)
             if plain and not name.startswith(("_", "PAPERMILL_")) and name not in ("In", "Out"):
                 values[name] = value
@@ -77,7 +78,9 @@ class Study:
         paths = [self.outputs.path / name for name in files if name.startswith("records/")]
         if not (notebook == self.notebook or (entry.get("finished") and all(p.exists() for p in paths))):
             self.outputs.unlock()  # so that the notebook named here can run
-            raise StudyError(f"Run {notebook} first, to its end: {shown(self.outputs.path)} lacks its results.")
+            raise StudyError(
+                f"Run {notebook} first, to its end: {shown(self.outputs.path)} lacks its results."
+            )
         return {record.name: record for record in map(records.read, paths)}
 
     def write(self, name: str, content: bytes) -> None:

@@ -37,7 +37,9 @@ def documents(corpus: Artifact) -> Iterator[str]:
         yield from (line[:-1] for line in file)
 
 
-def prepare_corpus(job: Job, corpora: list[sources.Located], articles: Artifact, data: Data) -> dict[str, Any]:
+def prepare_corpus(
+    job: Job, corpora: list[sources.Located], articles: Artifact, data: Data
+) -> dict[str, Any]:
     from nepali_study.data.readers import stream_corpus
 
     scratch = job.cleared_scratch()
@@ -46,7 +48,9 @@ def prepare_corpus(job: Job, corpora: list[sources.Located], articles: Artifact,
         streams.append((TRAIN, labelled.load(articles, "train").text))
     for source in corpora:
         options = {key: value for key, value in source.options.items() if key != "label_column"}
-        streams.append((source.name, sources.verified(source, stream_corpus(source.path, scratch=scratch, **options))))
+        streams.append(
+            (source.name, sources.verified(source, stream_corpus(source.path, scratch=scratch, **options)))
+        )
     held_out = HeldOut(labelled.load(articles, "dev", "test").text, data.max_overlap)
     seen: set[int] = set()
     counts: dict[str, Counter[str]] = {}

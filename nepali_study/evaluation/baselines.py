@@ -34,7 +34,10 @@ def tfidf_svm(job: Job, articles: Artifact, penalties: list[float]) -> dict[str,
     for penalty in penalties:
         svm = LinearSVC(C=penalty, random_state=job.run.seed, max_iter=10_000).fit(on_train, train.label)
         guesses[penalty] = svm.predict(on_test)
-        scores = {"dev_accuracy": svm.score(on_dev, dev.label), "test_accuracy": svm.score(on_test, test.label)}
+        scores = {
+            "dev_accuracy": svm.score(on_dev, dev.label),
+            "test_accuracy": svm.score(on_test, test.label),
+        }
         curve.append({"C": penalty, **scores})
     chosen = selection.best_point(curve)
     predictions.save(job, guesses[chosen["C"]].tolist())

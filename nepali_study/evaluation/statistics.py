@@ -45,7 +45,10 @@ def paired_tests(correct: dict[str, np.ndarray]) -> list[dict[str, Any]]:
 
     tests: list[dict[str, Any]] = []
     for first, second in combinations(correct, 2):
-        wins, losses = int((correct[first] > correct[second]).sum()), int((correct[first] < correct[second]).sum())
+        wins, losses = (
+            int((correct[first] > correct[second]).sum()),
+            int((correct[first] < correct[second]).sum()),
+        )
         p = binomtest(wins, wins + losses).pvalue if wins + losses else 1.0
         tests.append({"first": first, "second": second, "only_first": wins, "only_second": losses, "p": p})
     corrected = multipletests([test["p"] for test in tests], method="holm")[1]

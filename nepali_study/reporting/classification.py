@@ -39,7 +39,9 @@ def best_encoder(study: Study) -> str:
 
 def _reading(study: Study) -> str:
     words = study.params.classification.max_words
-    return f"Encoders read {f'the first {words} words' if words else 'one window'}; the SVM reads whole texts."
+    return (
+        f"Encoders read {f'the first {words} words' if words else 'one window'}; the SVM reads whole texts."
+    )
 
 
 def table5(study: Study) -> Table:
@@ -58,7 +60,9 @@ def table5(study: Study) -> Table:
         "a model. The last column is the test accuracy of the epoch and setting that dev chose."
     )
     specs = {"Learning rate": ".0e", "Accuracy": ".2%", "Chosen on dev": ".2%"}
-    return Table("table5_classification", caption + scale(study), with_published(study, rows, "table5"), specs)
+    return Table(
+        "table5_classification", caption + scale(study), with_published(study, rows, "table5"), specs
+    )
 
 
 def scores(study: Study) -> Table:
@@ -75,7 +79,9 @@ def scores(study: Study) -> Table:
             | {"Macro-F1": score["macro_f1"], "F1 interval": span(score["macro_f1_interval"], ".2f")}
         )
     tested = np.sum(score["confusion"])
-    caption = f"Scores on the {tested:,} test texts, with every choice made on dev. One seed. {_reading(study)}"
+    caption = (
+        f"Scores on the {tested:,} test texts, with every choice made on dev. One seed. {_reading(study)}"
+    )
     specs = {"Dev accuracy": ".1%", "Accuracy": ".1%", "Macro-F1": ".2f"}
     return Table("scores", caption, pd.DataFrame(rows), specs)
 
@@ -98,8 +104,12 @@ def accuracy(study: Study) -> Plot:
             axes.plot([row["Low"], row["High"]], [place, place], color=look["color"])
             axes.plot(row["Accuracy"], place, markersize=4, **look)
             labels.append(row["Model"])
-        axes.text(1.01, place, f"{row['Accuracy']:.1%}", transform=axes.get_yaxis_transform(), va="center", size=7)
-    axes.set(yticks=range(len(data)), yticklabels=labels, ylim=(len(data) - 0.5, -0.5), xlabel="Test accuracy")
+        axes.text(
+            1.01, place, f"{row['Accuracy']:.1%}", transform=axes.get_yaxis_transform(), va="center", size=7
+        )
+    axes.set(
+        yticks=range(len(data)), yticklabels=labels, ylim=(len(data) - 0.5, -0.5), xlabel="Test accuracy"
+    )
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return Plot("accuracy", "Test accuracy with 95% intervals." + scale(study), data, figure)
 
@@ -108,7 +118,9 @@ def figure2(study: Study) -> Plot:
     encoders = {name: runs for name, runs in _runs(study).items() if name not in BASELINES}
     columns = len(encoders) if len(encoders) <= 4 else 3
     rows = math.ceil(len(encoders) / columns)
-    figure, grid = style.panels(rows, columns, min(style.PAGE, style.COLUMN * columns), 2.4 * rows, sharey=True)
+    figure, grid = style.panels(
+        rows, columns, min(style.PAGE, style.COLUMN * columns), 2.4 * rows, sharey=True
+    )
     frames = []
     for axes, (name, runs) in zip(grid.flat, encoders.items(), strict=False):
         colour = style.line(study.params, name)["color"]
@@ -160,9 +172,21 @@ def confusion(study: Study) -> Plot:
     shares = shown.div(counts.sum(axis=1)[order].clip(lower=1), axis=0)
     ticks = [label[:30] for label in order]
     numbers = {"annot": shown.astype(str).replace("0", ""), "fmt": "", "annot_kws": {"size": 6}}
-    sns.heatmap(shares, vmin=0, vmax=1, cmap="Blues", cbar=False, xticklabels=ticks, yticklabels=ticks, ax=axes, **numbers)
+    sns.heatmap(
+        shares,
+        vmin=0,
+        vmax=1,
+        cmap="Blues",
+        cbar=False,
+        xticklabels=ticks,
+        yticklabels=ticks,
+        ax=axes,
+        **numbers,
+    )
     axes.set(xlabel=f"Predicted by {name}", ylabel="Label")
     axes.tick_params("y", rotation=0)
     data = counts.rename_axis(index="Label", columns="Prediction").stack().reset_index(name="Texts")
-    caption = f"The {len(order)} largest classes under {name}, the best encoder on dev. Colour is the row's share."
+    caption = (
+        f"The {len(order)} largest classes under {name}, the best encoder on dev. Colour is the row's share."
+    )
     return Plot("confusion", caption, data, figure)

@@ -33,7 +33,11 @@ def _rows(table: Table) -> list[list[str]]:
     def cell(value: Any, column: str) -> str:
         if pd.isna(value):
             return ""
-        return " ".join(value.split()) if isinstance(value, str) else format(value, table.formats.get(column, ",.0f"))
+        return (
+            " ".join(value.split())
+            if isinstance(value, str)
+            else format(value, table.formats.get(column, ",.0f"))
+        )
 
     columns = list(table.data.columns)
     return [columns, *(list(map(cell, row, columns)) for row in table.data.itertuples(index=False))]
@@ -81,7 +85,9 @@ def to_html(table: Table) -> str:
 
     def line(row: list[str], tag: str) -> str:
         cells = zip(sides, map(html_text, row), strict=True)
-        return f"<tr>{''.join(f'<{tag} style=text-align:{side}>{cell}</{tag}>' for side, cell in cells)}</tr>\n"
+        return (
+            f"<tr>{''.join(f'<{tag} style=text-align:{side}>{cell}</{tag}>' for side, cell in cells)}</tr>\n"
+        )
 
     header, *rows = _rows(table)
     body = "".join(line(row, "td") for row in rows)

@@ -4,7 +4,11 @@ from nepali_study.data import articles as labelled
 from nepali_study.params import Params
 from nepali_study.storage import Artifact
 
-_NEPALI_PROMPTS = ["नेपालको राजधानी <mask> हो ।", "प्रधानमन्त्रीले यस्तो <mask> ।", "सरकारले दुई अर्ब <mask> खर्च गरेको छ ।"]
+_NEPALI_PROMPTS = [
+    "नेपालको राजधानी <mask> हो ।",
+    "प्रधानमन्त्रीले यस्तो <mask> ।",
+    "सरकारले दुई अर्ब <mask> खर्च गरेको छ ।",
+]
 
 
 def _openings(articles: Artifact) -> list[list[str]]:

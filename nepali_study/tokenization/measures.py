@@ -15,7 +15,9 @@ from nepali_study.storage import Artifact
 from nepali_study.tokenization import saving
 
 
-def measure_tokenizer(job: Job, tokenizer: Artifact, articles: Artifact, examples: list[str]) -> dict[str, Any]:
+def measure_tokenizer(
+    job: Job, tokenizer: Artifact, articles: Artifact, examples: list[str]
+) -> dict[str, Any]:
     backend = saving.backend(tokenizer.path)
     model = json.loads(backend.to_str())["model"]
     unknown = backend.token_to_id(model["unk_token"]) if model.get("unk_token") else model.get("unk_id")
@@ -30,7 +32,9 @@ def measure_tokenizer(job: Job, tokenizer: Artifact, articles: Artifact, example
     decoded = backend.decode_batch([encoding.ids for encoding in encodings], skip_special_tokens=False)
     altered = broken = 0
     for (word, count), encoding, back in zip(counts.items(), encodings, decoded, strict=True):
-        altered += count * (back.replace(" ", "") != word)  # WordPiece sets punctuation apart; that is no loss
+        altered += count * (
+            back.replace(" ", "") != word
+        )  # WordPiece sets punctuation apart; that is no loss
         syllables = {match.start() for match in regex.finditer(r"\X", word)}
         broken += count * len({start for start, _ in encoding.offsets} - syllables)
     return {

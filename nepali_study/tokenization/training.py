@@ -69,7 +69,9 @@ def convert(proto: ModelProto) -> Tokenizer:
     )
     tokenizer.add_special_tokens([AddedToken(token, normalized=False) for token in SPECIAL.values()])
     tokenizer.post_processor = processors.TemplateProcessing(
-        "<s> $A </s>", "<s> $A </s> $B </s>", [(name, tokenizer.token_to_id(name)) for name in ("<s>", "</s>")]
+        "<s> $A </s>",
+        "<s> $A </s> $B </s>",
+        [(name, tokenizer.token_to_id(name)) for name in ("<s>", "</s>")],
     )
     return tokenizer
 

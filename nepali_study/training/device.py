@@ -45,4 +45,8 @@ def accelerator(device: str) -> Accelerator:
 def describe(machine: Accelerator) -> dict[str, str | int]:
     name = torch.cuda.get_device_name() if machine.device.type == "cuda" else machine.device.type
     precisions = {"no": "float32", "bf16": "bfloat16", "fp16": "float16"}
-    return {"device": name, "precision": precisions[machine.mixed_precision], "threads": torch.get_num_threads()}
+    return {
+        "device": name,
+        "precision": precisions[machine.mixed_precision],
+        "threads": torch.get_num_threads(),
+    }

@@ -53,7 +53,9 @@ class Texts:
         rows = np.argsort(self.lengths, kind="stable")
         size = max(_EVAL_TOKENS // self.lengths.max(), 1)
         batches = map(self.batch, np.split(rows, range(size, len(rows), size)))
-        found = torch.cat([logits.cpu() for batch in batches for logits, _ in loop.outputs(model, batch, None)])
+        found = torch.cat(
+            [logits.cpu() for batch in batches for logits, _ in loop.outputs(model, batch, None)]
+        )
         return found[np.argsort(rows)]
 
 

@@ -34,7 +34,10 @@ def _adamw(model: PreTrainedModel, settings: Optimiser) -> torch.optim.AdamW:
     embeddings = {id(model.get_input_embeddings().weight)}  # the output layer shares it
     matrices = {id(m.weight) for m in model.modules() if isinstance(m, nn.Linear)} - embeddings
     groups = [
-        {"params": [p for p in model.parameters() if id(p) in matrices], "weight_decay": settings.weight_decay},
+        {
+            "params": [p for p in model.parameters() if id(p) in matrices],
+            "weight_decay": settings.weight_decay,
+        },
         {"params": [p for p in model.parameters() if id(p) not in matrices], "weight_decay": 0.0},
     ]
     return torch.optim.AdamW(groups, settings.learning_rate, fused=True)
@@ -48,7 +51,9 @@ def outputs(model: PreTrainedModel, batch: Batch, size: int | None) -> Iterator[
         yield shortcuts.logits(model, part)
 
 
-def _backward(machine: Accelerator, model: PreTrainedModel, batch: Batch, size: int | None) -> tuple[float, float]:
+def _backward(
+    machine: Accelerator, model: PreTrainedModel, batch: Batch, size: int | None
+) -> tuple[float, float]:
     """Add up the batch's gradient. Returns its loss, and the loss of a uniform guess."""
     counted = max(int((batch["labels"] != shortcuts.IGNORE).sum()), 1)
     total = 0.0
@@ -133,7 +138,11 @@ def train(
             _stop_if_diverged(job, settings, step, state["recent"] < 3 * guess + 2)
             point["step"] = step + 1
             point["samples"] += len(batch["labels"])
-            point["tokens"] += int(batch["attention_mask"].sum()) if "attention_mask" in batch else batch["input_ids"].numel()
+            point["tokens"] += (
+                int(batch["attention_mask"].sum())
+                if "attention_mask" in batch
+                else batch["input_ids"].numel()
+            )
             point["seconds"] += time.perf_counter() - clock
 
             if step + 1 in stops:
