@@ -36,6 +36,8 @@ class Run(Section):
     """Decides splits, initial weights, data order, masks and dropout."""
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """`auto` takes CUDA, then MPS, then the CPU."""
+    checkpoint_seconds: float = Field(120, ge=0)
+    """How often training saves its state. An interruption loses at most this much."""
     log_to: Literal["tensorboard", "wandb"] | None = None
     """Also send training curves to this tracker, which you install yourself."""
 

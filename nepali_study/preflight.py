@@ -1,6 +1,5 @@
 """Finding out before any training that a later notebook would lack something."""
 
-import json
 from importlib.util import find_spec
 
 from nepali_study.data import sources
@@ -21,11 +20,21 @@ def check(params: Params, notebooks: list[str]) -> None:
             sources.dataset(source)
     if "02_tokenizers" in notebooks:
         for name in params.tokenizers.compare.values():
-            sources.model(name, weights=False)
+            _check_tokenizer(name)
     if "05_classification" in notebooks:
-        for name, classifier in params.classification.models.items():
+        for classifier in params.classification.models.values():
             if classifier.encoder not in params.pretraining.recipes:
-                config = json.loads((sources.model(classifier.encoder).path / "config.json").read_bytes())
-                layers = config.get("num_hidden_layers") or config.get("n_layers")
-                if layers and (classifier.layers or 0) > layers:
-                    raise StudyError(f"{name} keeps {classifier.layers} layers of an encoder with {layers}.")
+                from nepali_study.training import models
+
+                models.load_config(sources.model(classifier.encoder).path, classifier.layers)
+                _check_tokenizer(classifier.encoder)
+
+
+def _check_tokenizer(name: str) -> None:
+    from nepali_study.tokenization import saving
+
+    path = sources.model(name, weights=False).path
+    try:
+        saving.backend(path)
+    except Exception as error:  # `tokenizers` raises nothing narrower
+        raise StudyError(f"{name} has no usable tokenizer: {error}") from None

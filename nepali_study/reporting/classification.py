@@ -56,8 +56,8 @@ def table5(study: Study) -> Table:
                 | {"Chosen on dev": _scores(study)["models"][name]["accuracy"]}
             )
     caption = (
-        "Table 5. The paper's protocol: the highest test accuracy over all epochs and settings, which flatters "
-        "a model. The last column is the test accuracy of the epoch and setting that dev chose."
+        "Table 5. The paper's protocol: the highest test accuracy over all epochs and settings, which "
+        "flatters a model. The last column is the test accuracy of the epoch and setting that dev chose."
     )
     specs = {"Learning rate": ".0e", "Accuracy": ".2%", "Chosen on dev": ".2%"}
     return Table(
@@ -105,7 +105,7 @@ def accuracy(study: Study) -> Plot:
             axes.plot(row["Accuracy"], place, markersize=4, **look)
             labels.append(row["Model"])
         axes.text(
-            1.01, place, f"{row['Accuracy']:.1%}", transform=axes.get_yaxis_transform(), va="center", size=7
+            1.01, place, f"{row['Accuracy']:.2%}", transform=axes.get_yaxis_transform(), va="center", size=7
         )
     axes.set(
         yticks=range(len(data)), yticklabels=labels, ylim=(len(data) - 0.5, -0.5), xlabel="Test accuracy"

@@ -70,7 +70,7 @@ def figure1(study: Study) -> Plot:
     data = pd.concat(pd.DataFrame(r.results["curve"]).assign(race=a, model=b) for (a, b), r in runs.items())
     races = list(data.race.unique())
     measures = {"seconds": "Seconds of training", "samples": "Samples", "tokens": "Tokens"}
-    figure, grid = style.panels(len(races), 3, style.PAGE, 0.4 + 1.6 * len(races), sharey=True, sharex="col")
+    figure, grid = style.panels(len(races), 3, style.PAGE, 0.6 + 1.5 * len(races), sharey=True, sharex="col")
     for race, row in zip(races, grid, strict=True):
         for axes, (measure, label) in zip(row, measures.items(), strict=True):
             for model, curve in data[data.race == race].groupby("model", sort=False):
@@ -81,7 +81,8 @@ def figure1(study: Study) -> Plot:
             if measure != "seconds":
                 style.plain_numbers(axes.xaxis)
         row[0].set(ylabel=f"Dev loss, race “{race}”")
-        row[-1].legend()
+    entries = {entry.get_label(): entry for axes in grid.flat for entry in axes.lines}
+    figure.legend(handles=list(entries.values()), loc="outside lower center", ncols=4)
     caption = "Figure 1. Loss on dev text with fixed masks, by time, samples and tokens."
     return Plot("figure1_feasibility", caption, data, figure)
 

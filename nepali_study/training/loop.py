@@ -19,7 +19,6 @@ from nepali_study.jobs import Job
 from nepali_study.params import Optimiser
 from nepali_study.training import device, shortcuts
 
-CHECKPOINT_SECONDS = 120.0
 Batch = dict[str, Tensor]
 Curve = list[dict[str, Any]]
 
@@ -138,11 +137,7 @@ def train(
             _stop_if_diverged(job, settings, step, state["recent"] < 3 * guess + 2)
             point["step"] = step + 1
             point["samples"] += len(batch["labels"])
-            point["tokens"] += (
-                int(batch["attention_mask"].sum())
-                if "attention_mask" in batch
-                else batch["input_ids"].numel()
-            )
+            point["tokens"] += int(batch.get("attention_mask", torch.ones_like(batch["input_ids"])).sum())
             point["seconds"] += time.perf_counter() - clock
 
             if step + 1 in stops:
@@ -150,13 +145,13 @@ def train(
                     model.eval()
                     scores = evaluate(step + 1, state["curve"])
                     model.train()
-                _stop_if_diverged(job, settings, step, scores["dev_loss"] < 3 * guess + 2)
+                _stop_if_diverged(job, settings, step, math.isfinite(scores["dev_loss"]))
                 state["curve"].append(point | {"train_loss": float(np.mean(state["losses"]))} | scores)
                 state["losses"] = []
                 log(state["curve"][-1])
                 if done(state["curve"][-1]):
                     break
-            if time.perf_counter() - saved_at > CHECKPOINT_SECONDS:
+            if time.perf_counter() - saved_at > job.run.checkpoint_seconds:
                 state["elapsed"] = job.earlier_seconds + time.perf_counter() - began
                 save(checkpoint, {name: part.state_dict() for name, part in parts.items()} | {"state": state})
                 saved_at = time.perf_counter()

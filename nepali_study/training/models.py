@@ -1,14 +1,17 @@
 """Building the paper's architectures, and loading any encoder safely."""
 
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from transformers import (
     AutoConfig,
     AutoModelForMaskedLM,
     AutoModelForSequenceClassification,
+    PreTrainedConfig,
     PreTrainedModel,
     PreTrainedTokenizerBase,
 )
@@ -47,14 +50,24 @@ def build(model: Model, tokenizer: PreTrainedTokenizerBase, seed: int) -> PreTra
     return AutoModelForMaskedLM.from_config(config)
 
 
+def load_config(folder: Path, layers: int | None) -> PreTrainedConfig:
+    try:
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    except (OSError, ValueError):
+        raise StudyError(
+            f"{folder} is no model that transformers knows. A model's own code is never run."
+        ) from None
+    if (layers or 0) > config.num_hidden_layers:
+        raise StudyError(f"`layers` is {layers}, and {folder} has {config.num_hidden_layers}.")
+    config.num_hidden_layers = layers or config.num_hidden_layers
+    return config
+
+
 def load_classifier(
     folder: Path, classes: list[str], layers: int | None, pretrained: bool, seed: int
 ) -> PreTrainedModel:
     """The encoder in the folder under a new head, in float32 whatever precision it was saved in."""
-    config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    if (layers or 0) > config.num_hidden_layers:
-        raise StudyError(f"`layers` is {layers}, and the encoder has {config.num_hidden_layers}.")
-    config.num_hidden_layers = layers or config.num_hidden_layers
+    config = load_config(folder, layers)
     config.id2label = dict(enumerate(classes))
     config.label2id = {name: number for number, name in enumerate(classes)}
     config.problem_type = "single_label_classification"
@@ -62,9 +75,14 @@ def load_classifier(
     torch.manual_seed(seed)
     if not pretrained:
         return AutoModelForSequenceClassification.from_config(config, **options)
-    model, report = AutoModelForSequenceClassification.from_pretrained(
-        folder, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **options
-    )
+    try:
+        model, report = AutoModelForSequenceClassification.from_pretrained(
+            folder, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **options
+        )
+    except (OSError, UnpicklingError, SafetensorError):
+        raise StudyError(
+            f"The weights in {folder} are missing, damaged, or hold more than tensors."
+        ) from None
     fresh = {*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])}
     body = sorted(key for key in fresh if key.startswith(model.base_model_prefix) and "pooler" not in key)
     if body:
