@@ -14,7 +14,7 @@ from typing import Any
 from filelock import FileLock
 from pydantic import BaseModel
 
-from nepali_study import progress, records, storage
+from nepali_study import launch, progress, records, storage
 from nepali_study.params import Run
 from nepali_study.project import PACKAGE
 from nepali_study.records import Record
@@ -81,7 +81,8 @@ def execute(
     inputs: dict[str, str] = {}
     parameters = _describe(arguments, inputs)
     versions = records.versions()
-    identity = [parameters, inputs, run.seed, run.device, code_digest(function.__module__), versions]
+    machine = [run.device, run.precision, run.compile, run.processes] * (function.__name__ in launch.SHARED)
+    identity = [parameters, inputs, run.seed, machine, code_digest(function.__module__), versions]
     key = f"{function.__name__}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:20]}"
     entry = work / key
     job = Job(name, entry / "out", entry / "scratch", run)
@@ -97,7 +98,7 @@ def execute(
         job.scratch.mkdir(exist_ok=True)
         progress.say(f"  {name}")
         started, clock, commit = datetime.now(UTC), time.perf_counter(), records.commit()
-        results = json.loads(storage.to_json(function(job, **arguments)))
+        results = json.loads(storage.to_json(launch.call(function, job, arguments)))
         record = Record(
             name=name,
             job=function.__name__,

@@ -9,6 +9,7 @@ Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*$")]  # also a file n
 Share = Annotated[float, Field(gt=0, lt=1)]
 Count = Annotated[int, Field(gt=0)]
 Rate = Annotated[float, Field(gt=0)]
+VocabSize = Annotated[int, Field(ge=500)]
 BASELINES = ("majority", "tfidf-svm")
 WINDOW = 512  # the most tokens that our models read
 
@@ -36,6 +37,16 @@ class Run(Section):
     """Decides splits, initial weights, data order, masks and dropout."""
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     """`auto` takes CUDA, then MPS, then the CPU."""
+    precision: Literal["auto", "float32"] = "auto"
+    """`auto` trains in bfloat16 or float16 where the device has it. Evaluation is always in float32."""
+    compile: bool | None = None
+    """Compile the layers with `torch.compile`. Default: on recent CUDA cards."""
+    processes: Count = 1
+    """Training processes on each node: one for each GPU. They share every batch."""
+    torchrun: list[str] = []
+    """torchrun's options for several nodes."""
+    launcher: list[str] = []
+    """The command that starts torchrun on every node, such as `[srun]`."""
     checkpoint_seconds: float = Field(120, ge=0)
     """How often training saves its state. An interruption loses at most this much."""
     log_to: Literal["tensorboard", "wandb"] | None = None
@@ -107,21 +118,36 @@ class Variant(Section):
     """Never join letters, digits and punctuation in one piece (SentencePiece's default)."""
     train_weight: Count = 1
     """Count the labelled training texts this many times, which suits the vocabulary to them."""
+    vocab_size: VocabSize | None = None
+    """Another size, for a recipe. Such a variant does not compete to be the study's tokenizer."""
+
+
+class StandIn(Section):
+    algorithm: Literal["wordpiece", "byte-bpe"]
+    """BERT's WordPiece or RoBERTa's byte-level BPE."""
+    strip_accents: bool = False
+    """For WordPiece: lower-case and drop combining marks, as uncased BERT does."""
+    split_at_marks: bool = False
+    """For byte-level BPE: use GPT-2's pattern, which breaks a word at every vowel sign."""
+    vocab_size: VocabSize | None = None
+    """Default: `tokenizers.vocab_size`."""
 
 
 class Tokenizers(Section):
-    vocab_size: int = Field(24576, ge=500)
+    vocab_size: VocabSize = 24576
     """Pieces, counting 5 special tokens and 256 bytes."""
     max_words: Count = 30_000_000
     """A larger corpus is sampled evenly down to about this many words."""
     variants: dict[Name, Variant] = Field(min_length=1)
     """SentencePiece models to train. The one with the fewest tokens on dev text is used."""
+    stand_ins: dict[Name, StandIn] = {}
+    """Other kinds of tokenizer to train on the same words."""
     compare: dict[Name, str] = {}
     """Other tokenizers to measure: catalogue names, hub models, folders or `tokenizer.json` files."""
 
 
 class Model(Section):
-    architecture: Literal["distilbert", "deberta", "xlm-roberta"]
+    architecture: Literal["distilbert", "deberta", "xlm-roberta", "roberta", "bert", "modernbert"]
     """The transformers model type."""
     layers: Count
     """Transformer layers."""
@@ -143,16 +169,47 @@ class Optimiser(Section):
     batch_size: Count
     """Sequences per step."""
     warmup: float = Field(0, ge=0, lt=1)
-    """The share of the steps over which the rate rises. It then falls linearly to zero."""
+    """The share of the steps over which the rate rises."""
+    decay: float = Field(1, gt=0, le=1)
+    """The last share of the steps, over which the rate falls linearly to zero. Before that it holds."""
+    betas: tuple[Share, Share] = (0.9, 0.999)
+    """AdamW's averaging factors."""
+    epsilon: Rate = 1e-8
+    """AdamW's epsilon."""
+    muon_rate: Rate | None = None
+    """Train the layers' matrices with Muon at this peak rate, which is on AdamW's scale."""
     weight_decay: float = Field(0, ge=0)
-    """Applied to weight matrices, and not to embeddings, biases or norms."""
+    """Applied to the layers' matrices, and not to embeddings, biases, norms or the head."""
     micro_batch: Count | None = None
     """Sequences per forward pass. A smaller one saves memory and gives the same gradient."""
+
+
+class Phase(Section):
+    share: Share
+    """Its share of the budget."""
+    block: int = Field(ge=8, le=WINDOW)
+    """Tokens per sequence."""
+    batch_size: Count
+    """Sequences per step."""
 
 
 class Recipe(Optimiser):
     mask_rates: Annotated[list[Share], BeforeValidator(_listed)] = Field(min_length=1)
     """The share of tokens to predict, in equal phases of training."""
+    whole_words: bool = False
+    """Mask all of a word's pieces together."""
+    next_sentence: bool = False
+    """Train on pairs of passages, and also predict whether the second follows the first. For `bert` only."""
+    first_batch_size: Count | None = None
+    """Start at this size and grow to `batch_size`."""
+    last_phase: Phase | None = None
+    """End with another sequence length."""
+    dropout: float | None = Field(None, ge=0, lt=1)
+    """Default: the architecture's own, which is 0 for ModernBERT and 0.1 for the others."""
+    frequency_bias: bool = False
+    """Start the output bias at the tokens' log frequencies."""
+    word_vectors: bool = False
+    """Start the embeddings from word vectors counted from the corpus."""
 
 
 class Budget(Section):
@@ -162,6 +219,8 @@ class Budget(Section):
     """Passes over the corpus."""
     max_tokens: Count | None = None
     """Stop after this many tokens, if that comes first."""
+    max_tflop: Rate | None = None
+    """Stop after this many trillion floating-point operations, if that comes first."""
     evaluations: Count = 20
     """Evenly spaced measurements of the held-out loss."""
     eval_blocks: Count = 256
@@ -213,6 +272,35 @@ class Classification(Section):
     """The classifiers to fine-tune. The majority class and TF-IDF with an SVM are always added."""
 
 
+class Entry(Recipe):
+    model: Name
+    """A name in `models`."""
+    tokenizer: Name | None = None
+    """A name in `tokenizers.variants` or `tokenizers.stand_ins`. Default: the study's."""
+    block: int | None = Field(None, ge=8, le=WINDOW)
+    """Tokens per sequence, in place of the budget's."""
+    keep_repeats: bool = False
+    """Train on the corpus with its repeated documents left in."""
+    against: Name | None = None
+    """Another entry, to give paired differences from."""
+    claim: str | None = None
+    """The claim that this difference tests."""
+
+    def recipe(self) -> Recipe:
+        return Recipe.model_validate(self.model_dump(include=set(Recipe.model_fields)))
+
+
+class Recipes(Section):
+    budget: Budget
+    """The same for every entry. `max_tflop` makes their compute equal."""
+    words: int = Field(ge=2, le=100)
+    """The words in a passage for the masked-word loss, and in a text for fine-tuning."""
+    grid: list[Setting] = Field(min_length=1)
+    """The fine-tuning settings for the downstream score."""
+    entries: dict[Name, Entry] = Field(min_length=1)
+    """The recipes to race."""
+
+
 class Params(Section):
     run: Run
     data: Data
@@ -221,12 +309,26 @@ class Params(Section):
     feasibility: Feasibility
     pretraining: Pretraining
     classification: Classification
+    recipes: Recipes
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
         for recipes in [self.pretraining.recipes, *self.feasibility.races.values()]:
             if unknown := sorted(recipes.keys() - self.models.keys()):
                 raise ValueError(f"{unknown[0]!r} has a recipe but is not in `models`")
+            for name, recipe in recipes.items():
+                self._check_pairs(name, recipe, name)
+        trained = self.tokenizers.variants | self.tokenizers.stand_ins
+        if len(trained) < len(self.tokenizers.variants) + len(self.tokenizers.stand_ins):
+            raise ValueError("tokenizers: a variant and a stand-in have the same name")
+        if all(variant.vocab_size for variant in self.tokenizers.variants.values()):
+            raise ValueError("tokenizers.variants: one of them must leave vocab_size unset")
+        for name, entry in self.recipes.entries.items():
+            known = {"model": self.models, "tokenizer": trained, "against": self.recipes.entries}
+            for key, names in known.items():
+                if getattr(entry, key) not in (None, *names):
+                    raise ValueError(f"recipes.entries.{name}.{key} must be one of {', '.join(names)}")
+            self._check_pairs(name, entry, entry.model)
         for name, classifier in self.classification.models.items():
             if name in BASELINES:
                 raise ValueError(f"classification.models: the name {name!r} belongs to a baseline")
@@ -238,3 +340,7 @@ class Params(Section):
         if not (self.data.corpus or self.data.pretrain_on_train):
             raise ValueError("there is no text to pretrain on: set data.corpus or data.pretrain_on_train")
         return self
+
+    def _check_pairs(self, name: str, recipe: Recipe, model: str) -> None:
+        if recipe.next_sentence and self.models[model].architecture != "bert":
+            raise ValueError(f"{name!r} sets next_sentence, which needs the architecture `bert`")

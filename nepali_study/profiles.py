@@ -14,7 +14,8 @@ from nepali_study.params import Params, Section
 
 SECTIONS = list(Params.model_fields)
 # In these mappings the user chooses the keys, and `null` removes an inherited entry.
-_NAMED = {"variants", "compare", "models", "races", "recipes"}
+_NAMED = {"variants", "stand_ins", "compare", "models", "races", "entries"}
+_RECIPES = ("pretraining", "recipes")
 
 
 def locate(profile: str) -> Path:
@@ -47,7 +48,7 @@ def merge(base: Any, changes: Any, keys: tuple[str, ...] = ()) -> Any:
         base = {"path": base}
     merged = dict(base) if isinstance(base, Mapping) else {}
     for key, value in changes.items():
-        if value is None and keys and (keys[-1] in _NAMED or keys[-2:-1] == ("races",)):
+        if value is None and keys and (keys[-1] in _NAMED or keys[-2:-1] == ("races",) or keys == _RECIPES):
             merged.pop(key, None)
         else:
             merged[key] = merge(merged.get(key), value, (*keys, key))

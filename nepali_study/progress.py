@@ -10,6 +10,7 @@ from typing import TextIO
 from tqdm import tqdm
 
 LOG_SECONDS = 30
+_streams: list[TextIO] = []
 
 
 def interactive() -> bool:
@@ -19,8 +20,14 @@ def interactive() -> bool:
     return bool(kernel and kernel.get_parent().get("content", {}).get("allow_stdin"))
 
 
+def show_on(stream: TextIO) -> None:
+    _streams.append(stream)
+
+
 def console() -> TextIO:
     """The terminal or log behind a headless kernel, so that progress stays out of the saved notebook."""
+    if _streams:
+        return _streams[-1]
     if "ipykernel" not in type(sys.stderr).__module__:
         return sys.stderr
     try:

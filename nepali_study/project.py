@@ -10,6 +10,7 @@ NOTEBOOKS = {
     "03_feasibility": ["models", "feasibility"],
     "04_pretraining": ["models", "pretraining"],
     "05_classification": ["classification"],
+    "06_recipes": ["models", "recipes"],
     "10_plots": [],
 }
 # The notebooks whose results each one builds on.
@@ -19,6 +20,7 @@ NEEDS = {
     "03_feasibility": ["01_data", "02_tokenizers"],
     "04_pretraining": ["01_data", "02_tokenizers"],
     "05_classification": ["01_data", "02_tokenizers", "04_pretraining"],
+    "06_recipes": ["01_data", "02_tokenizers"],
     "10_plots": list(NOTEBOOKS)[:-1],
 }
 

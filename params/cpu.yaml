@@ -13,6 +13,11 @@ tokenizers:
     bpe: {algorithm: bpe}
     bpe-joined: {algorithm: bpe, split_by_script: false}
     bpe-joined-weighted: {algorithm: bpe, split_by_script: false, train_weight: 4}
+  stand_ins:
+    wordpiece-stripped: {algorithm: wordpiece, strip_accents: true}
+    wordpiece-cased: {algorithm: wordpiece}
+    byte-bpe: {algorithm: byte-bpe}
+    byte-bpe-gpt2: {algorithm: byte-bpe, split_at_marks: true}
   compare:
     maskey-unigram: sakonii-tokenizer
     basnet-unigram: basnet-unigram
@@ -61,3 +66,10 @@ classification:
       layers: 2
       grid:
         - {learning_rate: 2.0e-4, batch_size: 32, epochs: 1, warmup: 0.1}
+
+recipes:
+  budget: {block: 128, max_tflop: 10}
+  words: 32
+  grid: [{learning_rate: 1.0e-3, batch_size: 32, epochs: 1}]
+  entries:
+    paper-tuned: {model: distilbert, learning_rate: 0.0005, warmup: 0.05, batch_size: 28, mask_rates: [0.15, 0.15, 0.2, 0.2, 0.2]}

@@ -14,11 +14,19 @@ tokenizers:
   variants:
     unigram: {algorithm: unigram}
     bpe: {algorithm: bpe, split_by_script: false}
+  stand_ins:
+    wordpiece-stripped: {algorithm: wordpiece, strip_accents: true}
+    wordpiece-cased: {algorithm: wordpiece}
+    byte-bpe: {algorithm: byte-bpe}
+    byte-bpe-gpt2: {algorithm: byte-bpe, split_at_marks: true}
 
 models:
   distilbert: {architecture: distilbert, layers: 1, hidden: 64, heads: 2}
   deberta: {architecture: deberta, layers: 2, hidden: 64, heads: 2}
   xlm-roberta: {architecture: xlm-roberta, layers: 2, hidden: 64, heads: 2}
+  bert: {architecture: bert, layers: 1, hidden: 64, heads: 2}
+  roberta: {architecture: roberta, layers: 1, hidden: 64, heads: 2}
+  modernbert: {architecture: modernbert, layers: 2, hidden: 64, heads: 2}
 
 feasibility:
   threshold: 6.4
@@ -51,3 +59,26 @@ classification:
     deberta: {encoder: deberta}
     distilbert-no-pretraining: {encoder: distilbert, pretrained: false}
     xlm-r-stand-in: {encoder: xlm-roberta, layers: 1}
+
+recipes:
+  budget: {block: 32, max_tflop: 0.01, evaluations: 2, eval_blocks: 16}
+  words: 12
+  grid: [{learning_rate: 2.0e-3, batch_size: 16, epochs: 3}]
+  entries:
+    paper: &paper
+      {model: distilbert, tokenizer: unigram, learning_rate: 0.002, batch_size: 16, mask_rates: [0.15, 0.2]}
+    norbert:
+      {model: bert, tokenizer: wordpiece-cased, learning_rate: 0.002, batch_size: 16, mask_rates: 0.15,
+       next_sentence: true, last_phase: {share: 0.3, block: 64, batch_size: 8}}
+    sloberta:
+      {model: roberta, tokenizer: bpe, learning_rate: 0.002, batch_size: 16, mask_rates: 0.15, whole_words: true}
+    roberta-hindi:
+      {model: roberta, tokenizer: byte-bpe, learning_rate: 0.002, batch_size: 16, mask_rates: 0.15,
+       betas: [0.9, 0.98], epsilon: 1.0e-6, weight_decay: 0.01, warmup: 0.57}
+    ours: &ours
+      {model: modernbert, learning_rate: 0.002, muon_rate: 0.01, decay: 0.6, batch_size: 16, first_batch_size: 8,
+       mask_rates: [0.3, 0.2], frequency_bias: true, word_vectors: true}
+    ours-without-muon: {<<: *ours, muon_rate: null, against: ours}
+    flat-mask-rate: {<<: *paper, mask_rates: 0.175, against: paper, claim: A rising mask rate helps}
+    with-repeats: {<<: *ours, keep_repeats: true, against: ours, claim: Deduplication helps}
+    without-vowel-signs: {<<: *ours, tokenizer: wordpiece-stripped, against: ours, claim: Vowel signs matter}

@@ -38,7 +38,7 @@ def documents(corpus: Artifact) -> Iterator[str]:
 
 
 def prepare_corpus(
-    job: Job, corpora: list[sources.Located], articles: Artifact, data: Data
+    job: Job, corpora: list[sources.Located], articles: Artifact, data: Data, keep_repeats: bool = False
 ) -> dict[str, Any]:
     from nepali_study.data.readers import stream_corpus
 
@@ -62,7 +62,7 @@ def prepare_corpus(
             for batch in workers(tasks):
                 count["read"] += len(batch)
                 for dropped, line, fingerprint in batch:
-                    outcome = dropped or ("repeat" if fingerprint in seen else "kept")
+                    outcome = dropped or ("repeat" if fingerprint in seen and not keep_repeats else "kept")
                     count[outcome] += 1
                     if outcome == "kept":
                         seen.add(fingerprint)

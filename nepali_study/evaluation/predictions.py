@@ -1,4 +1,4 @@
-"""The test predictions that every classifier leaves behind."""
+"""The predictions that every classifier leaves behind."""
 
 import json
 
@@ -9,14 +9,12 @@ from nepali_study.data import articles as labelled
 from nepali_study.jobs import Job
 from nepali_study.storage import Artifact
 
-FILE = "test_predictions.json"
+
+def save(job: Job, labels: list[str], split: str = "test") -> None:
+    (job.out / f"{split}_predictions.json").write_bytes(storage.to_json(labels))
 
 
-def save(job: Job, labels: list[str]) -> None:
-    (job.out / FILE).write_bytes(storage.to_json(labels))
-
-
-def load(classifier: Artifact, articles: Artifact) -> pd.DataFrame:
-    """`id`, `label` and `prediction` for every test text."""
-    predicted = json.loads((classifier.path / FILE).read_bytes())
-    return labelled.load(articles, "test")[["id", "label"]].assign(prediction=predicted)
+def load(classifier: Artifact, articles: Artifact, split: str = "test") -> pd.DataFrame:
+    """`id`, `label` and `prediction` for every text of the split."""
+    predicted = json.loads((classifier.path / f"{split}_predictions.json").read_bytes())
+    return labelled.load(articles, split)[["id", "label"]].assign(prediction=predicted)

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from tokenizers import normalizers
 
 from nepali_study.data import articles as labelled
 from nepali_study.data.corpus import batches, documents
@@ -19,7 +20,8 @@ def _id_type(pieces: int) -> np.dtype:
 
 def pack(job: Job, corpus: Artifact, articles: Artifact, tokenizer: Artifact) -> dict[str, Any]:
     backend = saving.backend(tokenizer.path)
-    backend.normalizer = None  # the text is normalised already
+    if isinstance(backend.normalizer, normalizers.Sequence):  # ours, and the text has been through it
+        backend.normalizer = None
     backend.encode_special_tokens = True  # a `<mask>` in an article is text
     pieces, end = backend.get_vocab_size(), backend.token_to_id("</s>")
 

@@ -1,4 +1,4 @@
-"""Training a SentencePiece model, and the WordPiece stand-ins for the paper's baselines."""
+"""Training a SentencePiece model, and saving it as a stock tokenizer."""
 
 import io
 from collections import Counter
@@ -21,10 +21,10 @@ from nepali_study.tokenization import words as word_counts
 SPECIAL = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
 SPECIAL |= {"mask_token": "<mask>"}  # in the order of their ids
 SPACE = "\u2581"
-_NORMAL = ModelProto.SentencePiece.NORMAL
+NORMAL = ModelProto.SentencePiece.NORMAL
 
 
-def _fit(counts: Counter[str], scratch: Path, **options: Any) -> ModelProto:
+def fit(counts: Counter[str], scratch: Path, **options: Any) -> ModelProto:
     (scratch / "words.tsv").write_bytes(word_counts.as_table(counts))
     model = io.BytesIO()
     try:
@@ -50,14 +50,14 @@ def convert(proto: ModelProto) -> Tokenizer:
     """The `tokenizers` pipeline that gives this SentencePiece model's ids."""
     if proto.trainer_spec.model_type == proto.trainer_spec.BPE:
         ids = {entry.piece: number for number, entry in enumerate(proto.pieces)}
-        pieces = dict.fromkeys(entry.piece for entry in proto.pieces if entry.type == _NORMAL)
+        pieces = dict.fromkeys(entry.piece for entry in proto.pieces if entry.type == NORMAL)
         halves = ((piece[:cut], piece[cut:]) for piece in pieces for cut in range(1, len(piece)))
         merges = [(left, right) for left, right in halves if left in pieces and right in pieces]
         tokenizer = Tokenizer(models.BPE(ids, merges, unk_token="<unk>", byte_fallback=True))
     else:
         # SentencePiece never matches a byte's or a special token's name in text. A low score does that here.
         lowest = 8 * min(entry.score for entry in proto.pieces)
-        scores = [(entry.piece, entry.score if entry.type == _NORMAL else lowest) for entry in proto.pieces]
+        scores = [(entry.piece, entry.score if entry.type == NORMAL else lowest) for entry in proto.pieces]
         tokenizer = Tokenizer(models.Unigram(scores, proto.trainer_spec.unk_id, byte_fallback=True))
     tokenizer.normalizer = normalizers.Sequence(normaliser.steps())
     # Splitting at spaces first leaves no stray space token before `<mask>`.
@@ -67,13 +67,18 @@ def convert(proto: ModelProto) -> Tokenizer:
     tokenizer.decoder = decoders.Sequence(
         [decoders.Replace(SPACE, " "), decoders.ByteFallback(), decoders.Fuse(), decoders.Strip(" ", 1, 0)]
     )
+    return tokenizer
+
+
+def save(tokenizer: Tokenizer, folder: Path) -> None:
+    """With the special tokens that every encoder of ours expects."""
     tokenizer.add_special_tokens([AddedToken(token, normalized=False) for token in SPECIAL.values()])
     tokenizer.post_processor = processors.TemplateProcessing(
         "<s> $A </s>",
         "<s> $A </s> $B </s>",
         [(name, tokenizer.token_to_id(name)) for name in ("<s>", "</s>")],
     )
-    return tokenizer
+    saving.save(tokenizer, SPECIAL | {"cls_token": "<s>", "sep_token": "</s>"}, WINDOW, folder)
 
 
 def train_sentencepiece(
@@ -84,11 +89,11 @@ def train_sentencepiece(
         for word, count in Counter(" ".join(labelled.load(articles, "train").text).split()).items():
             counts[word] += (variant.train_weight - 1) * count
     (job.scratch / "rules.tsv").write_bytes(normaliser.sentencepiece_rules())
-    proto = _fit(
+    proto = fit(
         counts,
         job.scratch,
         model_type=variant.algorithm,
-        vocab_size=vocab_size,
+        vocab_size=variant.vocab_size or vocab_size,
         byte_fallback=True,
         normalization_rule_tsv=str(job.scratch / "rules.tsv"),
         split_by_unicode_script=variant.split_by_script,
@@ -104,7 +109,7 @@ def train_sentencepiece(
         # Sums of these are exact in single and double precision, so both libraries break ties alike.
         entry.score = round(entry.score * 64) / 64
     (job.out / "sentencepiece.model").write_bytes(proto.SerializeToString())
-    saving.save(convert(proto), SPECIAL | {"cls_token": "<s>", "sep_token": "</s>"}, WINDOW, job.out)
+    save(convert(proto), job.out)
 
     dev = list(labelled.load(articles, "dev").text)
     reference = sentencepiece.SentencePieceProcessor(model_proto=proto.SerializeToString()).encode(dev)
@@ -117,24 +122,3 @@ def train_sentencepiece(
         "same_ids_as_sentencepiece": sum(a == b for a, b in zip(ids, reference, strict=True)),
         "decoded_unchanged": sum(a == b for a, b in zip(saved.decode(ids), dev, strict=True)),
     }
-
-
-def train_wordpiece(job: Job, words: Artifact, vocab_size: int, strip_accents: bool) -> dict[str, Any]:
-    """BERT's pipeline. Its vocabulary comes from SentencePiece, as NorBERT's does, and so is repeatable."""
-    normalizer = normalizers.BertNormalizer(strip_accents=strip_accents, lowercase=strip_accents)
-    splitter = pre_tokenizers.BertPreTokenizer()
-    counts: Counter[str] = Counter()
-    for word, count in word_counts.load(words).items():
-        for part, _ in splitter.pre_tokenize_str(normalizer.normalize_str(word)):
-            counts[part] += count
-    options = {"normalization_rule_name": "identity", "split_by_unicode_script": False}
-    proto = _fit(counts, job.scratch, model_type="bpe", vocab_size=vocab_size, **options)
-    pieces = [entry.piece for entry in proto.pieces if entry.type == _NORMAL and entry.piece != SPACE]
-    letters = [form for piece in pieces if len(piece) == 1 for form in (piece, f"##{piece}")]
-    longer = [piece[1:] if piece.startswith(SPACE) else f"##{piece}" for piece in pieces]
-    vocabulary = list(dict.fromkeys(["[UNK]", *letters, *longer]))[:vocab_size]
-    tokenizer = Tokenizer(models.WordPiece({piece: number for number, piece in enumerate(vocabulary)}))
-    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, splitter
-    tokenizer.decoder = decoders.WordPiece(cleanup=False)
-    saving.save(tokenizer, {"unk_token": "[UNK]"}, WINDOW, job.out)
-    return {"pieces": len(vocabulary)}

@@ -2,12 +2,17 @@
 
 import ctypes
 import platform
+import shutil
+from datetime import timedelta
+from importlib.util import find_spec
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.state import AcceleratorState
 
 from nepali_study.errors import StudyError
+from nepali_study.params import Run
+from nepali_study.training import kernels
 
 
 def choose(device: str) -> str:
@@ -20,10 +25,18 @@ def choose(device: str) -> str:
 
 
 def precision(device: str) -> str:
-    """Half precision only on CUDA: on most CPUs it is emulated, and a hundred times slower."""
-    if device != "cuda":
-        return "no"
-    return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+    """Half precision only where the device has it: emulated, it is a hundred times slower."""
+    if device == "cuda":
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+    return "bf16" if device == "cpu" and kernels.NATIVE_BFLOAT16 else "no"
+
+
+def compiles(run: Run) -> bool:
+    if run.compile is not None:
+        return run.compile
+    if choose(run.device) != "cuda":
+        return False
+    return bool(find_spec("triton") and shutil.which("cc")) and torch.cuda.get_device_capability() >= (8, 0)
 
 
 def keep_memory() -> None:
@@ -35,11 +48,13 @@ def keep_memory() -> None:
         libc.mallopt(trim_threshold, 1 << 30)
 
 
-def accelerator(device: str) -> Accelerator:
+def accelerator(run: Run) -> Accelerator:
     keep_memory()
-    device = choose(device)
+    device = choose(run.device)
     AcceleratorState._reset_state(reset_partial_state=True)  # a kernel may be asked for another device
-    return Accelerator(cpu=device == "cpu", mixed_precision=precision(device))
+    patience = InitProcessGroupKwargs(timeout=timedelta(hours=2))  # the others wait while one evaluates
+    mixed = "no" if run.precision == "float32" else precision(device)
+    return Accelerator(cpu=device == "cpu", mixed_precision=mixed, kwargs_handlers=[patience])
 
 
 def describe(machine: Accelerator) -> dict[str, str | int]:
@@ -49,4 +64,5 @@ def describe(machine: Accelerator) -> dict[str, str | int]:
         "device": name,
         "precision": precisions[machine.mixed_precision],
         "threads": torch.get_num_threads(),
+        "processes": machine.num_processes,
     }

@@ -14,7 +14,7 @@ from nepali_study.jobs import Job
 from nepali_study.params import Setting
 from nepali_study.storage import Artifact
 from nepali_study.tokenization import saving
-from nepali_study.training import loop, models, shortcuts
+from nepali_study.training import loop, models, shortcuts, stepping
 
 _POOL = 50  # batches whose texts are sorted by length together
 _EVAL_TOKENS = 4096  # in one forward pass
@@ -35,7 +35,7 @@ class Texts:
         self.labels = torch.tensor(labels)
         self.pad = tokenizer.pad_token_id
 
-    def batch(self, rows: np.ndarray) -> loop.Batch:
+    def batch(self, rows: np.ndarray) -> shortcuts.Batch:
         ids = torch.nn.utils.rnn.pad_sequence([self.ids[row] for row in rows], True, self.pad)
         mask = torch.arange(ids.shape[1]) < torch.from_numpy(self.lengths[rows])[:, None]
         return {"input_ids": ids, "attention_mask": mask.long(), "labels": self.labels[rows]}
@@ -53,10 +53,7 @@ class Texts:
         rows = np.argsort(self.lengths, kind="stable")
         size = max(_EVAL_TOKENS // self.lengths.max(), 1)
         batches = map(self.batch, np.split(rows, range(size, len(rows), size)))
-        found = torch.cat(
-            [logits.cpu() for batch in batches for logits, _ in loop.outputs(model, batch, None)]
-        )
-        return found[np.argsort(rows)]
+        return torch.cat([stepping.predict(model, batch)[0].cpu() for batch in batches])[np.argsort(rows)]
 
 
 def finetune(
@@ -67,6 +64,7 @@ def finetune(
     max_words: int | None,
     layers: int | None = None,
     pretrained: bool = True,
+    with_test: bool = True,
 ) -> dict[str, Any]:
     """Saves the epoch that is best on dev. Test accuracy is recorded for the paper's protocol alone."""
     table = labelled.load(articles)
@@ -76,10 +74,17 @@ def finetune(
     original = saving.load(encoder.path)
     saving.save_for_raw_text(original, max_words, models.window(model, original), job.out)
     tokenizer = saving.load(job.out)
-    train, dev, test = (
-        Texts(list(part.text), [model.config.label2id[label] for label in part.label], tokenizer, max_words)
-        for part in (table[table.split == name] for name in labelled.SPLITS)
+    splits = {
+        name: Texts(
+            list(part.text), [model.config.label2id[label] for label in part.label], tokenizer, max_words
+        )
+        for name, part in table.groupby("split")
+        if with_test or name != "test"
+    }
+    used = torch.cat(
+        [torch.tensor([tokenizer.pad_token_id]), *(ids for s in splits.values() for ids in s.ids)]
     )
+    train = splits.pop("train")
     per_epoch = math.ceil(len(train.ids) / setting.batch_size)
 
     @lru_cache(1)
@@ -87,20 +92,20 @@ def finetune(
         return train.epoch(setting.batch_size, np.random.default_rng([job.run.seed, number, 3]))
 
     def evaluate(step: int, curve: loop.Curve) -> dict[str, float]:
-        on_dev, guesses = dev.logits(model), test.logits(model).argmax(1)
-        point = {
-            "epoch": step // per_epoch,
-            "dev_loss": torch.nn.functional.cross_entropy(on_dev, dev.labels).item(),
-            "dev_accuracy": (on_dev.argmax(1) == dev.labels).double().mean().item(),
-            "test_accuracy": (guesses == test.labels).double().mean().item(),
+        logits = {name: texts.logits(model) for name, texts in splits.items()}
+        guesses = {name: values.argmax(1) for name, values in logits.items()}
+        dev_loss = torch.nn.functional.cross_entropy(logits["dev"], splits["dev"].labels).item()
+        point = {"epoch": step // per_epoch, "dev_loss": dev_loss}
+        point |= {
+            f"{name}_accuracy": (guesses[name] == s.labels).double().mean().item()
+            for name, s in splits.items()
         }
         if selection.best_point([*curve, point]) is point:
             # Named by epoch: a resumed job may repeat an epoch, and must still find the best before it.
-            loop.save(job.scratch / f"{point['epoch']}.pt", {"model": model.state_dict(), "test": guesses})
+            loop.save(job.scratch / f"{point['epoch']}.pt", {"model": model.state_dict(), **guesses})
         return point
 
-    used = torch.cat([*train.ids, *dev.ids, *test.ids, torch.tensor([train.pad])]).unique()
-    with shortcuts.only_embeddings_of(model, used):
+    with shortcuts.only_embeddings_of(model, used.unique()):
         results = loop.train(
             job,
             model,
@@ -113,5 +118,6 @@ def finetune(
         best = torch.load(job.scratch / f"{chosen['epoch']}.pt", map_location="cpu", weights_only=True)
         model.cpu().load_state_dict(best["model"])
     model.save_pretrained(job.out)
-    predictions.save(job, [classes[number] for number in best["test"].tolist()])
+    for name in splits:
+        predictions.save(job, [classes[number] for number in best[name].tolist()], name)
     return results | {"weights": weights, "chosen": chosen}

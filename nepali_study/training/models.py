@@ -1,5 +1,6 @@
 """Building the paper's architectures, and loading any encoder safely."""
 
+import math
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
@@ -10,6 +11,7 @@ from safetensors import SafetensorError
 from transformers import (
     AutoConfig,
     AutoModelForMaskedLM,
+    AutoModelForPreTraining,
     AutoModelForSequenceClassification,
     PreTrainedConfig,
     PreTrainedModel,
@@ -21,19 +23,35 @@ from nepali_study.params import WINDOW, Model
 
 # What the published base models set beside their size. transformers' defaults for DeBERTa switch its
 # disentangled attention off, which would make it a plain BERT.
+_ROBERTA = {"max_position_embeddings": WINDOW + 2, "type_vocab_size": 1, "layer_norm_eps": 1e-5}
 _SETTINGS: dict[str, dict[str, Any]] = {
     "distilbert": {},
     "deberta": {"relative_attention": True, "position_biased_input": False, "pos_att_type": ["c2p", "p2c"]},
-    "xlm-roberta": {"max_position_embeddings": WINDOW + 2, "type_vocab_size": 1, "layer_norm_eps": 1e-5},
+    "xlm-roberta": _ROBERTA,
+    "roberta": _ROBERTA,
+    "bert": {},
+    "modernbert": {"max_position_embeddings": WINDOW, "classifier_pooling": "mean", "local_attention": 16},
 }
 
 transformers.logging.set_verbosity_error()  # `load_classifier` judges missing weights itself
 transformers.logging.disable_progress_bar()
 
 
-def build(model: Model, tokenizer: PreTrainedTokenizerBase, seed: int) -> PreTrainedModel:
+def build(
+    model: Model,
+    tokenizer: PreTrainedTokenizerBase,
+    seed: int,
+    dropout: float | None = None,
+    next_sentence: bool = False,
+) -> PreTrainedModel:
     """A masked language model with random weights."""
-    feed_forward = "hidden_dim" if model.architecture == "distilbert" else "intermediate_size"
+    settings = {"intermediate_size": 4 * model.hidden} | _SETTINGS[model.architecture]
+    if model.architecture == "distilbert":
+        settings["hidden_dim"] = settings.pop("intermediate_size")
+    if model.architecture == "modernbert":
+        # Its gated feed-forward layer has three matrices, and this gives it as many weights as the others'.
+        settings["intermediate_size"] = 16 * math.ceil(model.hidden / 6)
+        settings |= {"cls_token_id": tokenizer.bos_token_id, "sep_token_id": tokenizer.eos_token_id}
     config = AutoConfig.for_model(
         model.architecture,
         vocab_size=len(tokenizer),
@@ -43,11 +61,12 @@ def build(model: Model, tokenizer: PreTrainedTokenizerBase, seed: int) -> PreTra
         num_hidden_layers=model.layers,
         hidden_size=model.hidden,
         num_attention_heads=model.heads,
-        **{feed_forward: 4 * model.hidden},
-        **_SETTINGS[model.architecture],
+        **settings,
     )
+    if dropout is not None:
+        config.update({key: dropout for key in config.to_dict() if "dropout" in key and "classif" not in key})
     torch.manual_seed(seed)
-    return AutoModelForMaskedLM.from_config(config)
+    return (AutoModelForPreTraining if next_sentence else AutoModelForMaskedLM).from_config(config)
 
 
 def load_config(folder: Path, layers: int | None) -> PreTrainedConfig:

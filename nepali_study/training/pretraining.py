@@ -12,27 +12,27 @@ from nepali_study.jobs import Job
 from nepali_study.params import Budget, Model, Recipe
 from nepali_study.storage import Artifact
 from nepali_study.tokenization import packing, saving
-from nepali_study.training import loop, models
-from nepali_study.training.masking import Blocks
-from nepali_study.training.shortcuts import IGNORE
+from nepali_study.training import loop, models, plans, priors, stepping
+from nepali_study.training.masking import Blocks, Pairs
+from nepali_study.training.shortcuts import IGNORE, Batch
 
 REPORTED_RATES = (0.15, 0.2)  # perplexity moves with the mask rate, and the paper uses both
 _EVAL_TOKENS = 4096  # in one forward pass
 
 
-@torch.no_grad()
-def block_losses(model: PreTrainedModel, batch: loop.Batch) -> tuple[np.ndarray, np.ndarray]:
+def block_losses(model: PreTrainedModel, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     """Each block's summed loss, and its number of predicted tokens."""
-    parts = loop.outputs(model, batch, _EVAL_TOKENS // batch["labels"].shape[1])
+    rows, width = batch["labels"].shape
+    size = _EVAL_TOKENS // width
+    parts = (stepping.predict(model, stepping.part(batch, at, at + size)) for at in range(0, rows, size))
     losses = torch.cat([torch.nn.functional.cross_entropy(*part, reduction="none").cpu() for part in parts])
     counts = (batch["labels"] != IGNORE).sum(1).numpy()
-    return np.bincount(np.repeat(np.arange(len(counts)), counts), losses.numpy(), len(counts)), counts
+    return np.bincount(np.repeat(np.arange(rows), counts), losses.numpy(), rows), counts
 
 
-def _frequency_loss(counts: np.ndarray, batch: loop.Batch) -> float:
+def _frequency_loss(counts: np.ndarray, batch: Batch) -> float:
     """The loss of guessing from token frequencies alone. Below it, a model uses its input."""
-    labels = batch["labels"][batch["labels"] != IGNORE].numpy()
-    return float(-np.log((counts + 1) / (counts + 1).sum())[labels].mean())
+    return float(-priors.log_frequencies(counts)[batch["labels"][batch["labels"] != IGNORE].numpy()].mean())
 
 
 def pretrain(
@@ -45,36 +45,41 @@ def pretrain(
     threshold: float | None = None,
 ) -> dict[str, Any]:
     """With a threshold, stop once the dev loss reaches it, and save no model."""
-    vocabulary = saving.load(tokenizer.path)
+    vocabulary, seed = saving.load(tokenizer.path), job.run.seed
     stream, counts = packing.load(tokens, "train")
-    blocks = Blocks(stream, budget.block, vocabulary)
     dev = Blocks(packing.load(tokens, "dev")[0], budget.block, vocabulary)
     watched = dev.fixed(budget.eval_blocks, budget.eval_mask_rate)
-    samples = min(budget.epochs * len(blocks), (budget.max_tokens or math.inf) / budget.block)
-    steps = math.ceil(samples / recipe.batch_size)
-    encoder = models.build(model, vocabulary, job.run.seed)
+    encoder = models.build(model, vocabulary, seed, recipe.dropout, recipe.next_sentence)
+    if recipe.frequency_bias:
+        priors.set_frequency_bias(encoder, counts)
+    if recipe.word_vectors:
+        priors.set_word_vectors(encoder, stream, counts, seed)
+    steps = plans.plan(encoder, recipe, budget, max(len(stream) // (budget.block - 1), 1))
+    kind = Pairs if recipe.next_sentence else Blocks
+    blocks = {size: kind(stream, size, vocabulary, recipe.whole_words) for size in {s.block for s in steps}}
 
-    def mask_rate(step: int) -> float:
-        return recipe.mask_rates[step * len(recipe.mask_rates) // steps]
+    def batch_at(number: int) -> Batch:
+        step = steps[number]
+        return blocks[step.block].batch(step.first, step.size, step.mask_rate, seed)
 
-    def evaluate(step: int, curve: loop.Curve) -> dict[str, float]:
+    def evaluate(taken: int, curve: loop.Curve) -> dict[str, float]:
         losses, predicted = block_losses(encoder, watched)
-        return {"dev_loss": float(losses.sum() / predicted.sum()), "mask_rate": mask_rate(step - 1)}
+        last = steps[taken - 1]
+        return {
+            "dev_loss": float(losses.sum() / predicted.sum()),
+            "mask_rate": last.mask_rate,
+            "tflop": last.tflop,
+        }
 
     def reached(point: dict[str, Any]) -> bool:
         return threshold is not None and point["dev_loss"] <= threshold
 
-    results = loop.train(
-        job,
-        encoder,
-        recipe,
-        lambda step: blocks.batch(step, recipe.batch_size, mask_rate(step), job.run.seed),
-        {math.ceil(steps * (number + 1) / budget.evaluations) for number in range(budget.evaluations)},
-        evaluate,
-        reached,
-    )
+    stops = {
+        math.ceil(len(steps) * (number + 1) / budget.evaluations) for number in range(budget.evaluations)
+    }
+    results = loop.train(job, encoder, recipe, batch_at, stops, evaluate, reached)
     last = results["curve"][-1]
-    results |= {"weights": encoder.num_parameters(), "epochs": last["samples"] / len(blocks)}
+    results |= {"weights": encoder.num_parameters(), "epochs": last["tokens"] / len(stream)}
     results["frequency_loss"] = _frequency_loss(counts, watched)
     if threshold is not None:
         return results | {"reached": reached(last)}

@@ -1,0 +1,108 @@
+"""`make bench`: ours and the peer in turn, in separate processes. Leave the machine alone while it runs."""
+
+import argparse
+import json
+import subprocess
+import sys
+import timeit
+from dataclasses import asdict, replace
+from pathlib import Path
+from statistics import median
+
+import pandas as pd
+
+from nepali_study import records, storage
+from tests.benchmarks.workloads import FOLDER, WORKLOADS, prepare_inputs
+
+OUT = Path("outputs/benchmarks")
+PEER_SECONDS = 1800
+
+
+def turn(side, request):
+    reply = FOLDER / "reply.json"
+    command = [sys.executable, "-m", "tests.benchmarks.side", side, str(reply), json.dumps(request)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return json.loads(reply.read_bytes())
+
+
+def matrix_rate():
+    """GFLOP/s of large products, in the precision that training uses here."""
+    import torch
+
+    from nepali_study.training import device, kernels
+
+    name = device.choose("auto")
+    kind = {"no": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}[device.precision(name)]
+    size = 2048 if name == "cpu" else 8192
+    matrix = torch.randn(size, size, dtype=kind, device=name)
+    with kernels.for_cpu():
+        seconds = timeit.repeat(
+            lambda: torch.nn.functional.linear(matrix, matrix)[0, 0].item(), number=1, repeat=20
+        )
+    return {"precision": str(kind), "gflops": 2 * size**3 / min(seconds) / 1e9}
+
+
+def speed(names, rounds, compiles):
+    request = {
+        name: [asdict(replace(WORKLOADS[name], **({} if compiles is None else {"compile": compiles})))]
+        for name in names
+    }
+    found = {name: {"workload": request[name][0], "stock": [], "ours": []} for name in names}
+    for number in range(rounds):
+        for side in ("stock", "ours"):
+            print(f"round {number + 1} of {rounds}: {side}", flush=True)
+            for name, result in turn(side, request).items():
+                found[name][side].append(result)
+    return found
+
+
+def time_to_loss():
+    peer = FOLDER / "time-to-loss-peer.json"  # kept, so that an interrupted run does not repeat it
+    settings = asdict(replace(WORKLOADS["mlm-distilbert-small"], kind="time_to_loss", unit="seconds"))
+    if not peer.exists():
+        storage.write(peer, storage.to_json(turn("stock", {"run": [settings, PEER_SECONDS]})["run"]))
+    stock = json.loads(peer.read_bytes())
+    ours = turn("ours", {"run": [settings, stock["loss"]]})["run"]
+    peer.unlink()
+    return {"time-to-loss": {"workload": settings, "stock": [stock], "ours": [ours]}}
+
+
+def row(name, record):
+    unit, stock, ours = record["workload"]["unit"], record["stock"], record["ours"]
+    key = "seconds" if unit == "seconds" else "rate"
+    ratios = [b[key] / a[key] if key == "rate" else a[key] / b[key] for a, b in zip(stock, ours, strict=True)]
+    if not ours[0].get("reached", True):
+        ratios = [float("nan")]
+    share = median(run.get("gflops", float("nan")) for run in ours) / record["matrix_rate"]["gflops"]
+    medians = {
+        side: round(median(run[key] for run in runs)) for side, runs in [("baseline", stock), ("ours", ours)]
+    }
+    spread = {"ratio": median(ratios), "ratio_low": min(ratios), "ratio_high": max(ratios)}
+    return {"workload": name, "unit": unit, **medians, **spread, "share_of_matrix_rate": share}
+
+
+def main():
+    order = [*WORKLOADS, "time-to-loss"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=order, default=list(WORKLOADS))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--peer-compiles", action=argparse.BooleanOptionalAction, help="for every workload")
+    options = parser.parse_args()
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    prepare_inputs()
+    context = {"format": records.FORMAT, "commit": records.commit(), "versions": records.versions()}
+    context |= {"hardware": records.hardware(), "matrix_rate": matrix_rate()}
+    names = [name for name in options.only if name in WORKLOADS]
+    found = speed(names, options.rounds, options.peer_compiles) if names else {}
+    for name, record in (found | (time_to_loss() if "time-to-loss" in options.only else {})).items():
+        storage.write(OUT / "records" / f"{name}.json", storage.to_json(context | record))
+    paths = {name: OUT / "records" / f"{name}.json" for name in order}
+    table = pd.DataFrame(
+        row(name, records.read_versioned(path)) for name, path in paths.items() if path.exists()
+    )
+    storage.write(OUT / "speed.csv", table.round(2).to_csv(index=False, lineterminator="\n").encode())
+    print(table.round(2).to_string(index=False))
+
+
+if __name__ == "__main__":
+    main()

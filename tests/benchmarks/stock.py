@@ -1,0 +1,198 @@
+"""The peer: stock `Trainer` and `datasets` at their best documented settings, on the same models and text."""
+
+import hashlib
+import os
+import time
+import unicodedata
+
+import datasets
+import numpy as np
+import pandas as pd
+import regex
+import torch
+from transformers import (
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    DataCollatorForLanguageModeling,
+    DataCollatorWithPadding,
+    Trainer,
+    TrainerCallback,
+    TrainingArguments,
+)
+
+from nepali_study import profiles, records
+from nepali_study.data.text import INVISIBLE
+from nepali_study.tokenization import packing
+from nepali_study.training import device
+from tests.benchmarks import workloads
+
+WARM_UP = 2
+datasets.disable_progress_bars()
+
+
+class Clock(TrainerCallback):
+    def __init__(self):
+        self.times = []
+
+    def on_step_end(self, args, state, control, **_):
+        if torch.cuda.is_available():
+            torch.cuda.synchronize()
+        self.times.append(time.perf_counter())
+
+
+def arguments(workload, scratch, half=True, **settings):
+    precision = device.precision(device.choose("auto")) if half else "no"
+    return TrainingArguments(
+        scratch,
+        use_cpu=device.choose("auto") == "cpu",
+        bf16=precision == "bf16",
+        fp16=precision == "fp16",
+        optim="adamw_torch_fused",
+        torch_compile=workload.compile,
+        per_device_train_batch_size=workload.batch,
+        per_device_eval_batch_size=workload.batch,
+        save_strategy="no",
+        logging_strategy="no",
+        report_to="none",
+        disable_tqdm=True,
+        dataloader_pin_memory=torch.cuda.is_available(),
+        **settings,
+    )
+
+
+def masked_lm(workload, rows=None):
+    found = workloads.inputs()
+    tokenizer = AutoTokenizer.from_pretrained(found[workload.tokenizer].path)
+    stream, width = packing.load(found[f"{workload.tokenizer}-tokens"], "train")[0], workload.length - 1
+    blocks = stream[: len(stream) // width * width].reshape(-1, width)[:rows].astype(np.int32)
+    data = datasets.Dataset.from_dict({"input_ids": np.insert(blocks, 0, tokenizer.bos_token_id, axis=1)})
+    model = workloads.model(workload, tokenizer)
+    if workload.architecture == "deberta":
+        # Stock DeBERTa overflows in half precision. The peer gets the repair, to train in the same one.
+        from nepali_study.training.shortcuts import mend_deberta
+
+        mend_deberta(model)
+    return model, data, DataCollatorForLanguageModeling(tokenizer, mlm_probability=workloads.MASK_RATE)
+
+
+def mlm(workload, scratch):
+    steps, clock = WARM_UP + workload.steps, Clock()
+    model, data, collator = masked_lm(workload, steps * workload.batch)
+    Trainer(model, arguments(workload, scratch, max_steps=steps), collator, data, callbacks=[clock]).train()
+    return {
+        "rate": workload.steps
+        * workload.batch
+        * workload.length
+        / (clock.times[-1] - clock.times[WARM_UP - 1])
+    }
+
+
+def classifier(workload, split):
+    found = workloads.inputs()
+    table = pd.read_parquet(found["articles"].path / "articles.parquet")
+    table["label"] = table.label.astype("category").cat.codes.astype(int)
+    folder = found[workload.encoder].path
+    model = AutoModelForSequenceClassification.from_pretrained(folder, num_labels=table.label.nunique())
+    return model, AutoTokenizer.from_pretrained(folder), table[table.split == split][["text", "label"]]
+
+
+def tokenized(table, tokenizer, length):
+    data = datasets.Dataset.from_pandas(table, preserve_index=False)
+    return data.map(lambda rows: tokenizer(rows["text"], truncation=True, max_length=length), batched=True)
+
+
+def finetune(workload, scratch):
+    """The second of two epochs is timed."""
+    model, tokenizer, table = classifier(workload, "train")
+    data = tokenized(
+        table.sample(workload.steps * workload.batch, random_state=0), tokenizer, workload.length
+    )
+    settings = arguments(workload, scratch, num_train_epochs=2, train_sampling_strategy="group_by_length")
+    clock = Clock()
+    Trainer(model, settings, DataCollatorWithPadding(tokenizer), data, callbacks=[clock]).train()
+    return {"rate": sum(map(len, data["input_ids"])) / (clock.times[-1] - clock.times[workload.steps - 1])}
+
+
+def predict(workload, scratch):
+    model, tokenizer, table = classifier(workload, "test")
+    trainer = Trainer(
+        model, arguments(workload, scratch, workload.peer_bfloat16), DataCollatorWithPadding(tokenizer)
+    )
+    trainer.predict(tokenized(table[:80], tokenizer, workload.length))
+    began = time.perf_counter()
+    trainer.predict(
+        tokenized(table.sort_values("text", key=lambda s: s.str.len()), tokenizer, workload.length)
+    )
+    return {"rate": len(table) / (time.perf_counter() - began)}
+
+
+def _runs(text):
+    words = regex.findall(r"[\p{L}\p{M}\p{N}]+", text.replace("\u200c", "").replace("\u200d", "").lower())
+    return words, list(map(hash, zip(*(words[offset:] for offset in range(5)), strict=False)))
+
+
+def prepare(workload, scratch):
+    """Our steps, but for two of the three overlap rules."""
+    found, cores = workloads.inputs(), {"batched": True, "num_proc": records.cores()}
+    tokenizer = AutoTokenizer.from_pretrained(found["unigram"].path)
+    tokenizer.backend_tokenizer.normalizer = None
+    began = time.perf_counter()
+    table = pd.read_parquet(found["articles"].path / "articles.parquet")
+    held_out = {run for text in table.text[table.split != "train"] for run in _runs(text)[1]}
+
+    def clean(rows):
+        texts, digests = [], []
+        for raw in rows["text"]:
+            text = unicodedata.normalize("NFC", " ".join(regex.sub(INVISIBLE, "", raw).split()))
+            letters = "".join(regex.findall(r"[\p{L}\p{M}]+", text))
+            inside = sum(map(len, regex.findall(r"\p{Devanagari}+", letters)))
+            words, runs = _runs(text)
+            if 2 * inside >= len(letters) > 0 and sum(run in held_out for run in runs) <= 0.4 * len(runs):
+                texts.append(text)
+                digests.append(hashlib.md5(" ".join(words).encode()).hexdigest())
+        return {"text": texts, "digest": digests}
+
+    def blocks(rows):
+        ids = np.concatenate(tokenizer(rows["text"], return_attention_mask=False, verbose=False).input_ids)
+        return {"input_ids": ids[: len(ids) // 128 * 128].reshape(-1, 128)}
+
+    # A given fingerprint spares `datasets` from hashing the held-out set.
+    data = datasets.Dataset.from_json(os.fspath(found["raw"].path), cache_dir=scratch)
+    data = data.map(clean, new_fingerprint="clean", **cores)
+    data = data.select(np.sort(np.unique(data["digest"][:], return_index=True)[1]))
+    data.map(blocks, remove_columns=data.column_names, new_fingerprint="blocks", **cores)
+    seconds = time.perf_counter() - began
+    return {"rate": sum(text.count(" ") + 1 for text in data["text"][:]) / seconds}
+
+
+def time_to_loss(workload, scratch, seconds):
+    """The paper's recipe with its tuned rate. The clock drives both schedules, so that they end on time."""
+    recipe = profiles.load("cpu").recipes.entries["paper-tuned"]
+    workload.batch = recipe.batch_size
+    (model, data, collator), clock = masked_lm(workload), Clock()
+
+    def spent():  # from the end of the first step, so that compilation is free
+        return (time.perf_counter() - clock.times[0]) / seconds if clock.times else 0
+
+    class Schedule(TrainerCallback):
+        def on_step_end(self, args, state, control, **_):
+            collator.mlm_probability = recipe.mask_rates[int(min(spent(), 0.999) * len(recipe.mask_rates))]
+            control.should_training_stop = spent() >= 1
+
+    optimiser = torch.optim.AdamW(model.parameters(), recipe.learning_rate, weight_decay=0, fused=True)
+    rate = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda _: max(min(spent() / recipe.warmup, (1 - spent()) / (1 - recipe.warmup)), 0)
+    )
+    settings = arguments(workload, scratch, num_train_epochs=1000)
+    trainer = Trainer(
+        model, settings, collator, data, callbacks=[clock, Schedule()], optimizers=(optimiser, rate)
+    )
+    trainer.train()
+    trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)
+    return {
+        "seconds": clock.times[-1] - clock.times[0],
+        "loss": workloads.held_out_loss(model, collator.tokenizer),
+        "tokens": len(clock.times) * workload.batch * workload.length,
+        "learning_rate": recipe.learning_rate,
+        "compiled": workload.compile,
+    }
