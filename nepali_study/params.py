@@ -324,7 +324,11 @@ class Params(Section):
         if all(variant.vocab_size for variant in self.tokenizers.variants.values()):
             raise ValueError("tokenizers.variants: one of them must leave vocab_size unset")
         for name, entry in self.recipes.entries.items():
-            known = {"model": self.models, "tokenizer": trained, "against": self.recipes.entries}
+            known: dict[str, Any] = {
+                "model": self.models,
+                "tokenizer": trained,
+                "against": self.recipes.entries,
+            }
             for key, names in known.items():
                 if getattr(entry, key) not in (None, *names):
                     raise ValueError(f"recipes.entries.{name}.{key} must be one of {', '.join(names)}")

@@ -25,51 +25,112 @@ tokenizers:
     mbert: google-bert/bert-base-multilingual-cased
     xlm-r: FacebookAI/xlm-roberta-base
 
-# A third of the paper's depth, and a sixth of its width.
 models:
-  distilbert: {architecture: distilbert, layers: 2, hidden: 128, heads: 2}
-  deberta: {architecture: deberta, layers: 4, hidden: 128, heads: 2}
-  xlm-roberta: {architecture: xlm-roberta, layers: 4, hidden: 128, heads: 2}
+  # Half the paper's depth, and a quarter of its width.
+  distilbert: {architecture: distilbert, layers: 3, hidden: 192, heads: 3}
+  deberta: {architecture: deberta, layers: 6, hidden: 192, heads: 3}
+  xlm-roberta: {architecture: xlm-roberta, layers: 6, hidden: 192, heads: 3}
+  modernbert: {architecture: modernbert, layers: 3, hidden: 192, heads: 3}
+  # One size for every recipe of notebook 6.
+  distilbert-mini: {architecture: distilbert, layers: 2, hidden: 128, heads: 2}
+  bert-mini: {architecture: bert, layers: 2, hidden: 128, heads: 2}
+  roberta-mini: {architecture: roberta, layers: 2, hidden: 128, heads: 2}
+  modernbert-mini: {architecture: modernbert, layers: 2, hidden: 128, heads: 2}
 
-# Small models in short runs need far higher rates than the paper's 5e-5.
+# Small models in short runs need higher rates than the paper's 5e-5.
 feasibility:
-  threshold: 8.9
-  budget: {block: 128, max_tokens: 400000, evaluations: 25, eval_blocks: 64}
+  threshold: 8.7
+  budget: {block: 128, max_tokens: 700000, evaluations: 28, eval_blocks: 96}
   races:
     paper:
-      distilbert: {learning_rate: 0.001, warmup: 0.05, batch_size: 28, mask_rates: 0.15}
-      deberta: {learning_rate: 0.001, warmup: 0.05, batch_size: 6, mask_rates: 0.2}
-      xlm-roberta: {learning_rate: 0.001, warmup: 0.05, batch_size: 1, mask_rates: 0.15}
+      distilbert: {learning_rate: 0.0005, warmup: 0.05, batch_size: 28, mask_rates: 0.15}
+      deberta: {learning_rate: 0.0005, warmup: 0.05, batch_size: 6, mask_rates: 0.2}
+      xlm-roberta: {learning_rate: 0.0005, warmup: 0.05, batch_size: 1, mask_rates: 0.15}
     equal:
-      distilbert: &equal {learning_rate: 0.001, warmup: 0.05, batch_size: 6, mask_rates: 0.2}
+      distilbert: &equal {learning_rate: 0.0005, warmup: 0.05, batch_size: 6, mask_rates: 0.2}
       deberta: *equal
       xlm-roberta: *equal
 
 pretraining:
-  budget: {block: 128, max_tokens: 2000000, evaluations: 15, eval_blocks: 128}
+  budget: {block: 128, max_tokens: 5000000, evaluations: 15, eval_blocks: 128}
   recipes:
-    distilbert: {learning_rate: 0.002, warmup: 0.05, batch_size: 28, mask_rates: [0.15, 0.15, 0.2, 0.2, 0.2]}
-    deberta: {learning_rate: 0.001, warmup: 0.05, batch_size: 6, mask_rates: 0.2}
+    distilbert: {learning_rate: 0.0005, warmup: 0.1, batch_size: 28, mask_rates: [0.15, 0.15, 0.2, 0.2, 0.2]}
+    deberta: {learning_rate: 0.0005, warmup: 0.1, batch_size: 6, mask_rates: 0.2}
+    modernbert: &our-recipe  # not in the paper: our recipe from notebook 6
+      learning_rate: 0.0015
+      muon_rate: 0.007
+      betas: [0.9, 0.95]
+      warmup: 0.02
+      decay: 0.6
+      batch_size: 16
+      mask_rates: 0.3
+      frequency_bias: true
+      word_vectors: true
 
 classification:
-  max_words: 40
+  max_words: 64
   grid:
     - {learning_rate: 2.0e-5, batch_size: 32, epochs: 2}
     - {learning_rate: 3.0e-5, batch_size: 32, epochs: 2}
-    - {learning_rate: 1.0e-3, batch_size: 32, epochs: 3, warmup: 0.1}
+    - &fast {learning_rate: 5.0e-4, batch_size: 32, epochs: 3, warmup: 0.1}
   models:
     distilbert: {encoder: distilbert}
     deberta: {encoder: deberta}
-    distilbert-no-pretraining: {encoder: distilbert, pretrained: false}
+    modernbert: {encoder: modernbert}
+    distilbert-no-pretraining: {encoder: distilbert, pretrained: false, grid: [*fast]}
     xlm-r-first-2-layers:
       encoder: FacebookAI/xlm-roberta-base
       layers: 2
-      grid:
-        - {learning_rate: 2.0e-4, batch_size: 32, epochs: 1, warmup: 0.1}
+      grid: [{learning_rate: 2.0e-4, batch_size: 32, epochs: 1, warmup: 0.1}]
 
 recipes:
-  budget: {block: 128, max_tflop: 10}
+  budget: {block: 128, max_tflop: 10, evaluations: 4, eval_blocks: 32}
   words: 32
-  grid: [{learning_rate: 1.0e-3, batch_size: 32, epochs: 1}]
+  grid: [{learning_rate: 1.0e-3, batch_size: 32, epochs: 1, warmup: 0.1}]
   entries:
-    paper-tuned: {model: distilbert, learning_rate: 0.0005, warmup: 0.05, batch_size: 28, mask_rates: [0.15, 0.15, 0.2, 0.2, 0.2]}
+    paper-tuned: &paper
+      model: distilbert-mini
+      tokenizer: unigram
+      learning_rate: 0.0005
+      warmup: 0.05
+      batch_size: 28
+      mask_rates: [0.15, 0.15, 0.2, 0.2, 0.2]
+    paper: {<<: *paper, learning_rate: 5.0e-5, warmup: 0, against: paper-tuned}
+    norbert:
+      <<: *paper
+      model: bert-mini
+      tokenizer: wordpiece-cased
+      mask_rates: 0.15
+      next_sentence: true
+      last_phase: {share: 0.3, block: 512, batch_size: 5}
+      against: paper-tuned
+    sloberta:
+      {<<: *paper, model: roberta-mini, tokenizer: bpe, mask_rates: 0.15, whole_words: true, against: paper-tuned}
+    roberta-hindi:
+      <<: *paper
+      model: roberta-mini
+      tokenizer: byte-bpe
+      mask_rates: 0.15
+      learning_rate: 0.0006
+      betas: [0.9, 0.98]
+      epsilon: 1.0e-6
+      weight_decay: 0.01
+      warmup: 0.57
+      against: paper-tuned
+    ours: &ours {<<: *our-recipe, model: modernbert-mini, block: 64, batch_size: 32, against: paper-tuned}
+    # Ours, with one thing changed.
+    no-word-vectors: {<<: *ours, word_vectors: false, against: ours}
+    no-frequency-bias: {<<: *ours, frequency_bias: false, against: ours}
+    no-muon: {<<: *ours, muon_rate: null, learning_rate: 0.004, against: ours}
+    no-modernbert: {<<: *ours, model: roberta-mini, dropout: 0, against: ours}
+    no-stable-rate: {<<: *ours, decay: 1, against: ours}
+    with-dropout: {<<: *ours, dropout: 0.1, against: ours}
+    with-growing-batch: {<<: *ours, first_batch_size: 8, batch_size: 48, against: ours}
+    with-falling-masks: {<<: *ours, mask_rates: [0.4, 0.3, 0.2], against: ours}
+    with-papers-masks: {<<: *ours, mask_rates: [0.15, 0.15, 0.2, 0.2, 0.2], against: ours}
+    # The paper's claims, on our recipe: with the paper's, a model has barely begun to learn by now.
+    flat-masks: {<<: *ours, mask_rates: 0.18, against: with-papers-masks, claim: A rising mask rate helps}
+    with-repeats: {<<: *ours, keep_repeats: true, against: ours, claim: Deduplication helps}
+    with-wordpiece: {<<: *ours, tokenizer: wordpiece-cased, against: ours}
+    no-vowel-signs:
+      {<<: *ours, tokenizer: wordpiece-stripped, against: with-wordpiece, claim: Vowel signs matter}

@@ -30,27 +30,25 @@ def carve(table: pd.DataFrame, split: str, share: float, seed: int) -> None:
         table.loc[random.permutation(group.index)[:count], "split"] = split
 
 
-def _drop(table: pd.DataFrame, rows: Any, reason: str, dropped: dict[str, int]) -> None:
-    dropped[reason] = dropped.get(reason, 0) + len(rows)
-    table.drop(index=rows, inplace=True)
-
-
-def split(table: pd.DataFrame, data: Data, seed: int) -> dict[str, int]:
-    """Complete the table's splits, and count the rows dropped. A given test split stays whole."""
-    dropped: dict[str, int] = {}
-    given = set(table.split)
+def split(table: pd.DataFrame, data: Data, seed: int) -> tuple[pd.DataFrame, dict[str, int]]:
+    """The table with all its splits, and the counts of rows dropped. A given test split stays whole."""
+    given, table = set(table.split), table.copy()
     words = {row: bare_words(text) or text.encode().split() for row, text in table.text.items()}
-    _drop(table, table.index[(table.text == "") & (table.split != "test")], "empty", dropped)
-    held_out_first = table.sort_values("split", key=lambda s: -s.map(SPLITS.index), kind="stable").index
+    # A row is dropped by writing the reason in place of its split.
+    table.loc[(table.text == "") & (table.split != "test"), "split"] = "empty"
+    held_out_first = [row for name in reversed(SPLITS) for row in table.index[table.split == name]]
     repeats = pd.Series([overlap.fingerprint(words[row]) for row in held_out_first], held_out_first)
-    _drop(table, table.index[repeats.duplicated()[table.index] & (table.split != "test")], "repeat", dropped)
+    table.loc[table.index.isin(repeats.index[repeats.duplicated()]) & (table.split != "test"), "split"] = (
+        "repeat"
+    )
     for name, share, trained in [("test", data.test_share, SPLITS[:2]), ("dev", data.dev_share, SPLITS[:1])]:
         if name not in given:
             carve(table, name, share, seed)
         held_out = overlap.HeldOut(table.text[table.split == name], data.max_overlap)
         rows = [row for row in table.index[table.split.isin(trained)] if held_out.overlaps(words[row])]
-        _drop(table, rows, "overlaps held-out text", dropped)
-    return dropped
+        table.loc[rows, "split"] = "overlaps held-out text"
+    reasons = ("empty", "repeat", "overlaps held-out text")
+    return table[table.split.isin(SPLITS)], {reason: int((table.split == reason).sum()) for reason in reasons}
 
 
 def prepare_articles(job: Job, source: sources.Located, data: Data) -> dict[str, Any]:
@@ -64,7 +62,7 @@ def prepare_articles(job: Job, source: sources.Located, data: Data) -> dict[str,
     if (share := script_share(sample, data.script)) < data.min_script_share / 2:
         raise StudyError(f"{share:.0%} of the letters in {source.name} are {data.script}. Set data.script.")
     read = len(table)
-    dropped = split(table, data, job.run.seed)
+    table, dropped = split(table, data, job.run.seed)
     counts = pd.crosstab(table.label, table.split).reindex(columns=SPLITS, fill_value=0)
     if not counts.sum().all() or np.count_nonzero(counts.train) < 2:
         sizes = ", ".join(f"{count} {name}" for name, count in counts.sum().items())

@@ -33,7 +33,10 @@ def race(study: Study) -> Table:
             "dev_accuracy"
         ]
         interval = binomtest(round(accuracy * texts), texts).proportion_ci(method="wilson")
-        row = {"Recipe": name, "Model": f"{model['architecture']} {model['layers']} × {model['hidden']}"}
+        row: dict[str, Any] = {
+            "Recipe": name,
+            "Model": f"{model['architecture']} {model['layers']} × {model['hidden']}",
+        }
         row |= {"Tokens": last["tokens"], "Passes": record.results["epochs"], "TFLOP": last["tflop"]}
         row |= {"Seconds": last["seconds"], "Bits per character": None, "Bits interval": None}
         if not _lossy(study, name):

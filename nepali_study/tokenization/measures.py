@@ -20,7 +20,7 @@ def measure_tokenizer(
 ) -> dict[str, Any]:
     backend = saving.backend(tokenizer.path)
     model = json.loads(backend.to_str())["model"]
-    unknown = backend.token_to_id(model["unk_token"]) if model.get("unk_token") else model.get("unk_id")
+    unknown: Any = backend.token_to_id(model["unk_token"]) if model.get("unk_token") else model.get("unk_id")
     texts = list(labelled.load(articles, "test").text)
     ids = [encoding.ids for encoding in backend.encode_batch_fast(texts, add_special_tokens=False)]
     seconds = min(timeit.repeat(lambda: backend.encode_batch_fast(texts), number=1, repeat=2))

@@ -30,7 +30,7 @@ def steps(max_words: int | None = None) -> list[normalizers.Normalizer]:
 def sentencepiece_rules() -> bytes:
     """SentencePiece's own rules are NFKC, which would turn a joiner into a space. These are NFC."""
     everything = "".join(map(chr, range(1, sys.maxunicode + 1)))
-    rules = {}
+    rules: dict[str, str] = {}
     for character in filter(unicodedata.decomposition, everything):
         composed = unicodedata.normalize("NFC", character)
         rules |= {character: composed, unicodedata.normalize("NFD", character): composed}

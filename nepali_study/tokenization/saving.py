@@ -1,6 +1,7 @@
 """Reading any tokenizer, and saving one so that stock `AutoTokenizer` reloads it unchanged."""
 
 from pathlib import Path
+from typing import Any
 
 from tokenizers import Tokenizer, normalizers
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
@@ -44,7 +45,7 @@ def save_for_raw_text(
 ) -> None:
     """Save an encoder's tokenizer so that it normalises and cuts raw text as the study does."""
     copy = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-    own = copy.normalizer
-    rest = [] if own is None else list(own) if isinstance(own, normalizers.Sequence) else [own]
+    own: Any = copy.normalizer
+    rest = [] if own is None else list(own) if type(own).__name__ == "Sequence" else [own]
     copy.normalizer = normalizers.Sequence([*normaliser.steps(max_words), normalizers.Strip(), *rest])
     save(copy, tokenizer.special_tokens_map, window, folder)

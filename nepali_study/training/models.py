@@ -30,7 +30,8 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "xlm-roberta": _ROBERTA,
     "roberta": _ROBERTA,
     "bert": {},
-    "modernbert": {"max_position_embeddings": WINDOW, "classifier_pooling": "mean", "local_attention": 16},
+    # Two layers in three look only four tokens each way, which a small model learns from far sooner.
+    "modernbert": {"max_position_embeddings": WINDOW, "classifier_pooling": "mean", "local_attention": 8},
 }
 
 transformers.logging.set_verbosity_error()  # `load_classifier` judges missing weights itself

@@ -17,7 +17,7 @@ def rate_share(settings: Optimiser, step: int, steps: int) -> float:
     return (step + 1) / rising if step < rising else min((steps - step) / falling, 1)
 
 
-def matrices(model: PreTrainedModel) -> list[nn.Parameter]:
+def matrices(model: PreTrainedModel) -> list[torch.Tensor]:
     """The weight matrices between the embeddings and the head."""
     return [module.weight for module in model.base_model.modules() if isinstance(module, nn.Linear)]
 

@@ -7,6 +7,7 @@ from sklearn.utils.extmath import randomized_svd
 from transformers import PreTrainedModel
 
 _MOST_TOKENS = 20_000_000
+_LENGTH = 2  # of each vector, chosen on dev loss
 _CONTEXTS = 3000  # the commonest tokens
 
 
@@ -41,7 +42,4 @@ def set_word_vectors(model: PreTrainedModel, stream: np.ndarray, counts: np.ndar
     vectors = torch.from_numpy(word_vectors(stream, counts, weight.shape[1], seed))
     seen = vectors.norm(dim=1) > 1e-6  # the others, such as `<mask>`, stay random
     vectors = torch.nn.functional.normalize(vectors[seen] - vectors[seen].mean(0), dim=1)
-    weight[seen, : vectors.shape[1]] = vectors * SCALE
-
-
-SCALE = 0.6
+    weight[seen, : vectors.shape[1]] = vectors * _LENGTH
