@@ -13,7 +13,7 @@ from nepali_study.errors import StudyError
 from nepali_study.params import Params, Section
 
 SECTIONS = list(Params.model_fields)
-# In these mappings the user chooses the keys, and `null` removes an inherited entry.
+# In these mappings the user chooses the keys, and `null` removes an inherited entry, or all of them.
 _NAMED = {"variants", "stand_ins", "compare", "models", "races", "entries"}
 _RECIPES = ("pretraining", "recipes")
 
@@ -48,7 +48,8 @@ def merge(base: Any, changes: Any, keys: tuple[str, ...] = ()) -> Any:
         base = {"path": base}
     merged = dict(base) if isinstance(base, Mapping) else {}
     for key, value in changes.items():
-        if value is None and keys and (keys[-1] in _NAMED or keys[-2:-1] == ("races",) or keys == _RECIPES):
+        named = bool(_NAMED & {key, *keys[-1:]}) or keys[-2:-1] == ("races",) or keys == _RECIPES
+        if value is None and keys and named:
             merged.pop(key, None)
         else:
             merged[key] = merge(merged.get(key), value, (*keys, key))

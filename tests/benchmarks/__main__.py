@@ -16,6 +16,7 @@ from tests.benchmarks.workloads import FOLDER, WORKLOADS, prepare_inputs
 
 OUT = Path("outputs/benchmarks")
 PEER_SECONDS = 1800
+PEER_RATES = [2e-4, 4e-4, 8e-4]
 
 
 def turn(side, request):
@@ -60,7 +61,10 @@ def time_to_loss():
     peer = FOLDER / "time-to-loss-peer.json"  # kept, so that an interrupted run does not repeat it
     settings = asdict(replace(WORKLOADS["mlm-distilbert-small"], kind="time_to_loss", unit="seconds"))
     if not peer.exists():
-        storage.write(peer, storage.to_json(turn("stock", {"run": [settings, PEER_SECONDS]})["run"]))
+        tuning = turn("ours", {"run": [settings | {"kind": "tune"}, PEER_RATES]})["run"]
+        best = min(tuning, key=lambda pair: pair[1])[0]
+        stock = turn("stock", {"run": [settings, PEER_SECONDS, best]})["run"]
+        storage.write(peer, storage.to_json(stock | {"tuning": tuning}))
     stock = json.loads(peer.read_bytes())
     ours = turn("ours", {"run": [settings, stock["loss"]]})["run"]
     peer.unlink()

@@ -106,11 +106,25 @@ def prepare(workload, scratch):
     return {"rate": words / (time.perf_counter() - began)}
 
 
+def tune(workload, scratch, rates):
+    """The dev loss of the paper's recipe for each rate, in shorter runs on our loop, which has the same steps."""
+    found, recipe = workloads.inputs(), profiles.load("cpu").recipes.entries["paper-tuned"].recipe()
+    fixed = found["unigram-tokens"], found["unigram"], workloads.shape(workload)
+    budget = Budget(block=128, max_tokens=1_200_000, evaluations=1)
+    runs = (
+        pretrain(
+            job(scratch, str(rate)), *fixed, recipe.model_copy(update={"learning_rate": rate}), budget, 0.01
+        )
+        for rate in rates
+    )
+    return [[rate, run["curve"][-1]["dev_loss"]] for rate, run in zip(rates, runs, strict=True)]
+
+
 def time_to_loss(workload, scratch, target):
     """Whole runs on growing budgets, as the rate must fall within each, until one ends at the target."""
     found, params, runs = workloads.inputs(), profiles.load("cpu"), []
     entry = params.recipes.entries["ours"]
-    for tokens in (int(1e6 * 1.5**number) for number in range(10)):
+    for tokens in (50_000 * 2**number for number in range(9)):
         attempt, began = job(scratch, str(tokens)), time.perf_counter()
         budget = Budget(block=entry.block or 128, max_tokens=tokens, evaluations=1, eval_blocks=1)
         pretrain(

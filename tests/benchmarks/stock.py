@@ -165,9 +165,10 @@ def prepare(workload, scratch):
     return {"rate": sum(text.count(" ") + 1 for text in data["text"][:]) / seconds}
 
 
-def time_to_loss(workload, scratch, seconds):
+def time_to_loss(workload, scratch, seconds, learning_rate):
     """The paper's recipe with its tuned rate. The clock drives both schedules, so that they end on time."""
     recipe = profiles.load("cpu").recipes.entries["paper-tuned"]
+    recipe = recipe.model_copy(update={"learning_rate": learning_rate})
     workload.batch = recipe.batch_size
     (model, data, collator), clock = masked_lm(workload), Clock()
 

@@ -23,7 +23,7 @@ class Workload:
     steps: int = 6  # timed, after a warm-up
     tokenizer: str = "unigram"
     encoder: str = "small"
-    compile: bool = False  # for the peer, where `--peer-compiles` showed that it helps
+    compile: bool = True  # for the peer; off where `--no-peer-compiles` showed it to be faster
     peer_bfloat16: bool = False
 
 
