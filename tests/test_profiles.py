@@ -50,7 +50,8 @@ def test_a_file_extends_a_profile(tmp_path):
     path.write_text(
         "extends: cpu\ntokenizers: {compare: null}\nmodels: {deberta: {layers: 2}}\n"
         "pretraining: {recipes: {distilbert: {learning_rate: 2e-5}, modernbert: null}}\n"
-        "classification: {models: {modernbert: null}}\nrecipes: {entries: {no-muon: null, ours: {muon_rate: null}}}\n",
+        "classification: {models: {modernbert: null}}\n"
+        "recipes: {entries: {no-muon: null, ours: {muon_rate: null}}}\n",
         encoding="utf-8-sig",
     )
     params = profiles.load(str(path), ["classification.grid.0.learning_rate=3e-6", "run.seed=7"])

@@ -1,6 +1,6 @@
 # Published values. None of them was measured by this study.
 paper: >-
-  Maskey, Bhatta, Bhatt, Dhungel and Bal (2022), Nepali Encoder Transformers: An Analysis of Auto Encoding
+  Maskey, Bhatta, Bhatta, Dhungel and Bal (2022), Nepali Encoder Transformers: An Analysis of Auto Encoding
   Transformer Language Models for Nepali Text Classification, SIGUL 2022
 cards: the model cards of Sakonii/distilbert-base-nepali and Sakonii/deberta-base-nepali
 

@@ -97,7 +97,7 @@ def ranking(study: Study) -> Plot:
             if pd.notna(value):
                 offset = {"xytext": (4, -2), "textcoords": "offset points"}
                 axes.annotate(format(value, spec), (value, place), size=6, **offset)
-        axes.margins(x=0.15)
+        axes.margins(x=0.2)
         axes.set(xlabel=column)
     row[1].xaxis.set_major_formatter("{x:.0%}")
     row[0].set(yticks=range(len(data)), yticklabels=data.Recipe, ylim=(len(data) - 0.5, -0.5))

@@ -64,8 +64,9 @@ def table2(study: Study) -> Table:
         rows += [[THEIRS, name, tokens] for name, tokens in PUBLISHED["table2"].items()]
     data = pd.DataFrame(rows, columns=["Source", "Tokenizer", "Tokens"])
     caption = (
-        f"Table 2. The tokens of “{sentence}”. The stand-ins are WordPiece models trained on our corpus, "
-        "with accent stripping as in nepaliBERT and without it as in NepaliBERT."
+        f"Table 2. The tokens of “{sentence}”. The stand-ins are trained on our corpus: WordPiece with "
+        "accent stripping as in nepaliBERT, and without it as in NepaliBERT. Byte-level pieces are shown as "
+        "they are stored, with a Latin sign for each byte."
     )
     return Table("table2_tokens", caption, data.assign(Count=data.Tokens.str.split().str.len()))
 

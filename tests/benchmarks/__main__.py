@@ -6,15 +6,14 @@ import subprocess
 import sys
 import timeit
 from dataclasses import asdict, replace
-from pathlib import Path
 from statistics import median
 
 import pandas as pd
 
 from nepali_study import records, storage
-from tests.benchmarks.workloads import FOLDER, WORKLOADS, prepare_inputs
+from tests.benchmarks import workloads
+from tests.benchmarks.workloads import FOLDER, OUT, WORKLOADS, prepare_inputs
 
-OUT = Path("outputs/benchmarks")
 PEER_SECONDS = 1800
 PEER_RATES = [2e-4, 4e-4, 8e-4]
 
@@ -92,10 +91,8 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer-compiles", action=argparse.BooleanOptionalAction, help="for every workload")
     options = parser.parse_args()
-    FOLDER.mkdir(parents=True, exist_ok=True)
     prepare_inputs()
-    context = {"format": records.FORMAT, "commit": records.commit(), "versions": records.versions()}
-    context |= {"hardware": records.hardware(), "matrix_rate": matrix_rate()}
+    context = workloads.context() | {"matrix_rate": matrix_rate()}
     names = [name for name in options.only if name in WORKLOADS]
     found = speed(names, options.rounds, options.peer_compiles) if names else {}
     for name, record in (found | (time_to_loss() if "time-to-loss" in options.only else {})).items():

@@ -107,7 +107,7 @@ def prepare(workload, scratch):
 
 
 def tune(workload, scratch, rates):
-    """The dev loss of the paper's recipe for each rate, in shorter runs on our loop, which has the same steps."""
+    """The dev loss of the paper's recipe for each rate, in shorter runs on our loop."""
     found, recipe = workloads.inputs(), profiles.load("cpu").recipes.entries["paper-tuned"].recipe()
     fixed = found["unigram-tokens"], found["unigram"], workloads.shape(workload)
     budget = Budget(block=128, max_tokens=1_200_000, evaluations=1)

@@ -7,6 +7,7 @@ from pathlib import Path
 from nepali_study.params import Model
 
 FOLDER = Path("work/benchmarks")
+OUT = Path("outputs/benchmarks")
 XLMR = "FacebookAI/xlm-roberta-base"
 MASK_RATE = 0.2
 
@@ -43,6 +44,13 @@ WORKLOADS = {
     "predict-peer-in-bfloat16": Workload("predict", "texts/s", peer_bfloat16=True),
     "prepare": Workload("prepare", "words/s"),
 }
+
+
+def context():
+    from nepali_study import records
+
+    found = {"format": records.FORMAT, "commit": records.commit(), "versions": records.versions()}
+    return found | {"hardware": records.hardware()}
 
 
 def inputs():
@@ -88,6 +96,7 @@ def prepare_inputs():
     from nepali_study.params import Variant
     from nepali_study.tokenization import packing, saving, training, words
 
+    FOLDER.mkdir(parents=True, exist_ok=True)
     params, found = profiles.load("cpu"), {}
 
     def run(name, function, **arguments):
