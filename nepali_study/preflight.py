@@ -1,33 +1,38 @@
 """Finding out before any training that a later notebook would lack something."""
 
+from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
+from multiprocessing import get_context
 
 from nepali_study.data import sources
 from nepali_study.errors import StudyError
-from nepali_study.params import Params
+from nepali_study.params import Classifier, Params
 
 
 def check(params: Params, notebooks: list[str]) -> None:
     """Fetch every data source, tokenizer and model that these notebooks name."""
     if params.run.log_to and not find_spec(params.run.log_to):
         raise StudyError(f"run.log_to needs a package that is missing: pip install {params.run.log_to}")
-    if params.run.device not in ("auto", "cpu"):
-        from nepali_study.training import device
-
-        device.choose(params.run.device)
     if "01_data" in notebooks:
         for source in [params.data.labelled, *params.data.corpus]:
             sources.dataset(source)
-    if "02_tokenizers" in notebooks:
-        for name in params.tokenizers.compare.values():
-            _check_tokenizer(name)
-    if "05_classification" in notebooks:
-        for classifier in params.classification.models.values():
-            if classifier.encoder not in params.pretraining.recipes:
-                from nepali_study.training import models
+    tokenizers = list(params.tokenizers.compare.values()) if "02_tokenizers" in notebooks else []
+    classifiers = params.classification.models.values() if "05_classification" in notebooks else []
+    outside = [each for each in classifiers if each.encoder not in params.pretraining.recipes]
+    if tokenizers or outside or params.run.device not in ("auto", "cpu"):
+        # In a process of its own, or the command would hold torch's gigabyte for the whole run.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            process.submit(_check_models, tokenizers, outside, params.run.device).result()
 
-                models.load_config(sources.model(classifier.encoder).path, classifier.layers)
-                _check_tokenizer(classifier.encoder)
+
+def _check_models(tokenizers: list[str], classifiers: list[Classifier], device_name: str) -> None:
+    from nepali_study.training import device, models
+
+    device.choose(device_name)
+    for classifier in classifiers:
+        models.load_config(sources.model(classifier.encoder).path, classifier.layers)
+    for name in [*tokenizers, *(classifier.encoder for classifier in classifiers)]:
+        _check_tokenizer(name)
 
 
 def _check_tokenizer(name: str) -> None:

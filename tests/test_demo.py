@@ -123,9 +123,9 @@ def test_plain_papermill_runs_without_warnings(demo, tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
 
     result = papermill("-f", ROOT / "params/demo.yaml")
-    assert result.returncode == 0 and not re.search("warning|unknown parameter", result.stderr, re.I), (
-        result.stderr
-    )
+    # ipykernel says this of every kernel that plain papermill starts, before any notebook code runs.
+    log = result.stderr.replace("WARNING | Kernel is running over TCP without encryption", "")
+    assert result.returncode == 0 and not re.search("warning|unknown parameter", log, re.I), log
     assert (tmp_path / "outputs/demo/tables/corpus.csv").read_bytes() == (
         demo / "tables/corpus.csv"
     ).read_bytes()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from joblib import Parallel, delayed
+from joblib.externals.loky import get_reusable_executor
 
 from nepali_study import records
 from nepali_study.data import articles as labelled
@@ -70,6 +71,8 @@ def prepare_corpus(
                         file.write(line)
             if count["not in the script"] and not (count["kept"] or count["repeat"]):
                 raise StudyError(f"{name} has no usable text in the {data.script} script. Check data.script.")
+    if workers.n_jobs > 1:  # idle workers would hold memory, and warn when the kernel ends
+        get_reusable_executor(reuse=True).terminate()
     if not seen:
         raise StudyError("No text is left to pretrain on: every document is empty or overlaps held-out text.")
     return {"sources": counts, "words": sum(count["words"] for count in counts.values())}

@@ -48,6 +48,12 @@ def keep_memory() -> None:
         libc.mallopt(trim_threshold, 1 << 30)
 
 
+def release_memory() -> None:
+    """Give back what `keep_memory` holds unused, or the leftovers of every shape and model would add up."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def accelerator(run: Run) -> Accelerator:
     keep_memory()
     device = choose(run.device)
