@@ -42,17 +42,26 @@ def matrix_rate():
     return {"precision": str(kind), "gflops": 2 * size**3 / min(seconds) / 1e9}
 
 
-def speed(names, rounds, compiles):
-    request = {
-        name: [asdict(replace(WORKLOADS[name], **({} if compiles is None else {"compile": compiles})))]
-        for name in names
+def speed(names, rounds):
+    """Where `compile` is open, the peer tries both ways in the first round and keeps the faster."""
+    request = {name: [asdict(WORKLOADS[name])] for name in names}
+    undecided = {
+        name: [each | {"compile": False}] for name, [each] in request.items() if each["compile"] is None
     }
     found = {name: {"workload": request[name][0], "stock": [], "ours": []} for name in names}
+    eager = turn("stock", undecided) if undecided else {}
+    for name in undecided:
+        request[name][0]["compile"] = True
     for number in range(rounds):
         for side in ("stock", "ours"):
             print(f"round {number + 1} of {rounds}: {side}", flush=True)
             for name, result in turn(side, request).items():
                 found[name][side].append(result)
+        while eager:
+            name, result = eager.popitem()
+            found[name]["peer_tried"] = {"eager": result["rate"], "compiled": found[name]["stock"][0]["rate"]}
+            if result["rate"] > found[name]["stock"][0]["rate"]:
+                found[name]["stock"], request[name][0]["compile"] = [result], False
     return found
 
 
@@ -89,12 +98,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=order, default=list(WORKLOADS))
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--peer-compiles", action=argparse.BooleanOptionalAction, help="for every workload")
     options = parser.parse_args()
     prepare_inputs()
     context = workloads.context() | {"matrix_rate": matrix_rate()}
     names = [name for name in options.only if name in WORKLOADS]
-    found = speed(names, options.rounds, options.peer_compiles) if names else {}
+    found = speed(names, options.rounds) if names else {}
     for name, record in (found | (time_to_loss() if "time-to-loss" in options.only else {})).items():
         storage.write(OUT / "records" / f"{name}.json", storage.to_json(context | record))
     paths = {name: OUT / "records" / f"{name}.json" for name in order}

@@ -110,7 +110,7 @@ def tune(workload, scratch, rates):
     """The dev loss of the paper's recipe for each rate, in shorter runs on our loop."""
     found, recipe = workloads.inputs(), profiles.load("cpu").recipes.entries["paper-tuned"].recipe()
     fixed = found["unigram-tokens"], found["unigram"], workloads.shape(workload)
-    budget = Budget(block=128, max_tokens=1_200_000, evaluations=1)
+    budget = Budget(block=128, max_tokens=1_000_000, evaluations=1)
     runs = (
         pretrain(
             job(scratch, str(rate)), *fixed, recipe.model_copy(update={"learning_rate": rate}), budget, 0.01

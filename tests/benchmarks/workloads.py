@@ -21,10 +21,10 @@ class Workload:
     hidden: int = 256
     batch: int = 32
     length: int = 128
-    steps: int = 6  # timed, after a warm-up
+    steps: int = 5  # timed, after a warm-up
     tokenizer: str = "unigram"
     encoder: str = "small"
-    compile: bool = True  # for the peer; off where `--no-peer-compiles` showed it to be faster
+    compile: bool | None = True  # for the peer. It helps at a fixed shape; None tries both ways
     peer_bfloat16: bool = False
 
 
@@ -32,16 +32,16 @@ WORKLOADS = {
     "mlm-distilbert-small": Workload("mlm"),
     "mlm-deberta-small": Workload("mlm", architecture="deberta"),
     "mlm-xlmr-small": Workload("mlm", architecture="xlm-roberta"),
-    "mlm-distilbert-base": Workload("mlm", layers=6, hidden=768, batch=4, length=512, steps=3),
+    "mlm-distilbert-base": Workload("mlm", layers=6, hidden=768, batch=4, length=512, steps=2),
     # Nothing was tuned on these two.
     "mlm-bert-3x192-8k-pieces": Workload(
         "mlm", architecture="bert", layers=3, hidden=192, batch=12, length=256, tokenizer="small-vocabulary"
     ),
     "mlm-roberta-6x384": Workload("mlm", architecture="roberta", layers=6, hidden=384, batch=48, length=48),
-    "finetune-small": Workload("finetune", length=512, batch=16, steps=16),
-    "finetune-xlmr": Workload("finetune", encoder=XLMR, batch=8, steps=4),
-    "predict": Workload("predict", "texts/s"),
-    "predict-peer-in-bfloat16": Workload("predict", "texts/s", peer_bfloat16=True),
+    "finetune-small": Workload("finetune", length=512, batch=16, steps=10, compile=None),
+    "finetune-xlmr": Workload("finetune", encoder=XLMR, batch=8, steps=3, compile=None),
+    "predict": Workload("predict", "texts/s", compile=None),
+    "predict-peer-in-bfloat16": Workload("predict", "texts/s", peer_bfloat16=True, compile=None),
     "prepare": Workload("prepare", "words/s"),
 }
 
