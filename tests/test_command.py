@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pandas as pd
 import pytest
@@ -98,17 +99,18 @@ def test_killed_runs_end_like_an_uninterrupted_one(demo, tmp_path):
         seconds = sum(records.read(path).seconds for path in demo.glob(f"records/{notebook}*/**/*.json"))
         for _ in range(kills or 1):
             with start(tmp_path, notebook) as process:
-                for _ in range(1 if notebook == "10" else 2):  # the second line names the first job to run
-                    process.stderr.readline()
-                time.sleep(chance.uniform(0, seconds / (kills or 2) or 6))
+                # The second line names the first job to run. Short notebooks are timed from their start.
+                lines = [process.stderr.readline() for _ in range(1 + (notebook not in ("01", "10")))]
+                time.sleep(chance.uniform(0, seconds / (kills + 2) if len(lines) == 2 else 4))
                 how = chance.choice(["kill all", "kill the command", "interrupt"])
                 if process.poll() is None:
                     family = psutil.Process(process.pid).children(recursive=True)
                     process.send_signal(signal.SIGINT if how == "interrupt" else signal.SIGKILL)
                     for child in family * (how == "kill all"):
-                        child.kill()
-                log = process.stderr.read()
-            print(notebook, how, process.returncode)
+                        with suppress(psutil.NoSuchProcess):
+                            child.kill()
+                log = "".join(lines) + process.stderr.read()
+            print(notebook, "too late" if "Done in" in log else how, "resumed" * ("resuming" in log))
             assert process.returncode in (0, 130, -signal.SIGKILL, -signal.SIGINT), log
             assert how != "interrupt" or "Traceback" not in log, log
         with start(tmp_path, notebook) as process:

@@ -1,11 +1,13 @@
 """Choosing the device and precision, and making the CPU's allocator keep its memory."""
 
 import ctypes
+import gc
 import platform
 import shutil
 from datetime import timedelta
 from importlib.util import find_spec
 
+import psutil
 import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.state import AcceleratorState
@@ -48,10 +50,25 @@ def keep_memory() -> None:
         libc.mallopt(trim_threshold, 1 << 30)
 
 
-def release_memory() -> None:
-    """Give back what `keep_memory` holds unused, or the leftovers of every shape and model would add up."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+class Memory:
+    """Gives back what `keep_memory` holds unused, before the leftovers of every shape and model add up."""
+
+    def __init__(self) -> None:
+        gc.collect()  # the last job's model
+        self._release()
+
+    def _release(self) -> None:
+        self.limit: float | None = None
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)
+
+    def check(self) -> None:
+        """After each step. The first one after a release shows what a step needs."""
+        used = psutil.Process().memory_info().rss
+        if self.limit is None:
+            self.limit = max(1.4 * used, used + 1e9)
+        elif used > self.limit:
+            self._release()
 
 
 def accelerator(run: Run) -> Accelerator:

@@ -33,10 +33,14 @@ class Texts:
         self.ids = [torch.tensor(ids) for part in parts for ids in part]
         self.lengths = np.array([len(ids) for ids in self.ids])
         self.labels = torch.tensor(labels)
-        self.pad = tokenizer.pad_token_id
+        self.pad, self.window = tokenizer.pad_token_id, tokenizer.model_max_length
 
     def batch(self, rows: np.ndarray) -> shortcuts.Batch:
         ids = torch.nn.utils.rnn.pad_sequence([self.ids[row] for row in rows], True, self.pad)
+        # Each new width costs kernels and memory of its own, so keep the widths few.
+        ids = torch.nn.functional.pad(
+            ids, (0, min(-ids.shape[1] % 8, self.window - ids.shape[1])), value=self.pad
+        )
         mask = torch.arange(ids.shape[1]) < torch.from_numpy(self.lengths[rows])[:, None]
         return {"input_ids": ids, "attention_mask": mask.long(), "labels": self.labels[rows]}
 

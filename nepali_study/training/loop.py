@@ -1,6 +1,5 @@
 """The one training loop. Everything random in a step derives from the seed and the step's number."""
 
-import gc
 import math
 import time
 from collections.abc import Callable, Collection
@@ -8,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 import torch
 from accelerate.utils import broadcast_object_list
 from transformers import PreTrainedModel
@@ -22,7 +20,6 @@ from nepali_study.training.shortcuts import Batch
 from nepali_study.training.stepping import Stepper
 
 Curve = list[dict[str, Any]]
-_ROOMY = 3e9  # bytes; a smaller process keeps its memory, which is slow to get back
 
 
 def save(path: Path, state: Any) -> None:
@@ -59,8 +56,7 @@ def train(
     The curve's `seconds` count training alone, without evaluations and checkpoints. Of several processes,
     the first evaluates and saves, and the others exit when training ends.
     """
-    gc.collect()  # the last job's model
-    device.release_memory()
+    memory = device.Memory()
     stepper = Stepper(model, settings, job.run)
     leads, checkpoint = stepper.machine.is_main_process, job.scratch / "checkpoint.pt"
     state = _resume(job, stepper.parts(), checkpoint)
@@ -73,6 +69,7 @@ def train(
             if not model.training:
                 model.train()
             loss = stepper.step(batch, step, steps)
+            memory.check()
             state["losses"].append(loss)
             state["recent"] = 0.9 * state["recent"] + 0.1 * loss
             _stop_if_diverged(job, settings, step, state["recent"] < 3 * stepper.blind_loss + 2)
@@ -87,8 +84,6 @@ def train(
                 _stop_if_diverged(job, settings, step, math.isfinite(scores["dev_loss"]))
                 state["curve"].append(point | {"train_loss": float(np.mean(state["losses"]))} | scores)
                 state["losses"] = []
-                if psutil.Process().memory_info().rss > _ROOMY:
-                    device.release_memory()
                 log(state["curve"][-1])
                 if done(state["curve"][-1]):
                     break
