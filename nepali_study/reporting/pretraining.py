@@ -36,9 +36,8 @@ def scale(study: Study) -> str:
     """How far our models are from the paper's, in a sentence."""
     if not beside_paper(study.params):
         return ""
-    params = study.params
-    used = set(params.pretraining.recipes).union(*params.feasibility.races.values())
-    sizes = ", ".join(f"{name} {m.layers} × {m.hidden}" for name, m in params.models.items() if name in used)
+    models = {name: study.params.models[name] for name in style.studied(study.params)}
+    sizes = ", ".join(f"{name} {model.layers} × {model.hidden}" for name, model in models.items())
     return (
         f" Layers × width here: {sizes}. The published models are 6 × 768 (DistilBERT) and 12 × 768, "
         "and the paper pretrained its own on nearly 3 billion tokens, on a GPU."

@@ -40,11 +40,17 @@ def panels(rows: int, columns: int, width: float, height: float, **shared: Any) 
     return figure, figure.subplots(rows, columns, squeeze=False, **shared)
 
 
+def studied(params: Params) -> list[str]:
+    """The models of notebooks 3 and 4."""
+    used = set(params.pretraining.recipes).union(*params.feasibility.races.values())
+    return [name for name in params.models if name in used]
+
+
 def line(params: Params, model: str) -> dict[str, Any]:
     """A model's colour, dashes and marker, the same in every figure."""
     if model in BASELINES:
         return {"color": GREY, "linestyle": ":", "marker": "o"}
-    place = list(params.models | params.classification.models).index(model)
+    place = list(dict.fromkeys([*studied(params), *params.classification.models])).index(model)
     choices = {"color": _COLOURS, "linestyle": DASHES, "marker": MARKERS}
     return {key: values[place % len(values)] for key, values in choices.items()}
 

@@ -14,6 +14,7 @@ from nepali_study import records, storage
 from tests.benchmarks import workloads
 from tests.benchmarks.workloads import FOLDER, OUT, WORKLOADS, prepare_inputs
 
+ORDER = [*WORKLOADS, "time-to-loss"]
 PEER_SECONDS = 1800
 PEER_RATES = [2e-4, 4e-4, 8e-4]
 
@@ -62,7 +63,7 @@ def speed(names, rounds):
             found[name]["peer_tried"] = {"eager": result["rate"], "compiled": found[name]["stock"][0]["rate"]}
             if result["rate"] > found[name]["stock"][0]["rate"]:
                 found[name]["stock"], request[name][0]["compile"] = [result], False
-    return found
+        yield found
 
 
 def time_to_loss():
@@ -94,18 +95,23 @@ def row(name, record):
 
 
 def main():
-    order = [*WORKLOADS, "time-to-loss"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=order, default=list(WORKLOADS))
+    parser.add_argument("--only", nargs="+", choices=ORDER, default=list(WORKLOADS))
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     prepare_inputs()
     context = workloads.context() | {"matrix_rate": matrix_rate()}
     names = [name for name in options.only if name in WORKLOADS]
-    found = speed(names, options.rounds) if names else {}
-    for name, record in (found | (time_to_loss() if "time-to-loss" in options.only else {})).items():
+    for found in speed(names, options.rounds) if names else []:
+        save(found, context)  # after every round, so that an interruption loses one at most
+    if "time-to-loss" in options.only:
+        save(time_to_loss(), context)
+
+
+def save(found, context):
+    for name, record in found.items():
         storage.write(OUT / "records" / f"{name}.json", storage.to_json(context | record))
-    paths = {name: OUT / "records" / f"{name}.json" for name in order}
+    paths = {name: OUT / "records" / f"{name}.json" for name in ORDER}
     table = pd.DataFrame(
         row(name, records.read_versioned(path)) for name, path in paths.items() if path.exists()
     )
