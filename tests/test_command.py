@@ -18,7 +18,7 @@ from nepali_study import progress, read_labelled, records
 from nepali_study.data import sources
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
-TIMINGS = ["Minutes", "Seconds", "Words per second"]
+TIMINGS = ["Minutes", "Words per second"]
 
 
 @pytest.mark.parametrize(
@@ -64,6 +64,7 @@ def test_a_log_gets_a_line_now_and_then_and_a_terminal_a_bar(monkeypatch):
 
 
 def start(folder, notebook, **options):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell would pass on "ignore"
     command = [sys.executable, "-m", "nepali_study", "run", "demo", "--only", notebook]
     options |= {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
     return subprocess.Popen([*command, "--set", "run.checkpoint_seconds=0.2"], cwd=folder, **options)

@@ -100,7 +100,7 @@ def test_notebooks_and_the_log_are_clean(demo):
     for path in [*demo.rglob("*.json"), *demo.rglob("*.ipynb")]:
         assert demo.parents[1].name not in path.read_text(encoding="utf-8"), path
     log = (demo.parents[1] / "log.txt").read_text(encoding="utf-8")
-    assert all(re.match(r"\[\d/7\] |  [a-z]|    step |Done in ", line) for line in log.splitlines()), log
+    assert not re.search(r"warning|traceback|%\|", log, re.I) and len(log.splitlines()) < 150, log
 
 
 def test_plots_need_only_the_records_and_change_no_byte(demo, command, tmp_path):

@@ -1,6 +1,10 @@
-"""What happens to one corpus document. Worker processes import this file, so it imports little."""
+"""Cleaning corpus documents on every core. Worker processes import this file, so it imports little."""
 
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from joblib.externals.loky import ProcessPoolExecutor
 
 from nepali_study.data.overlap import HeldOut, fingerprint
 from nepali_study.data.text import bare_words, normalise, script_share
@@ -26,3 +30,31 @@ def clean(texts: list[str], held_out: HeldOut, script: str, min_share: float) ->
         return Cleaned(None, text.encode() + b"\n", fingerprint(words))
 
     return [one(normalise(text)) for text in texts]
+
+
+_rules: list[Any] = []  # in a worker: the arguments of `clean`, sent once
+
+
+def _learn(*rules: Any) -> None:
+    _rules[:] = rules
+
+
+def _clean(texts: list[str]) -> list[Cleaned]:
+    return clean(texts, *_rules)
+
+
+class Cleaners(ProcessPoolExecutor):
+    """loky's pool, which needs no `__main__` guard, and whose idle workers end if the kernel is killed."""
+
+    def __init__(self, cores: int, held_out: HeldOut, script: str, min_share: float) -> None:
+        super().__init__(cores, timeout=30, initializer=_learn, initargs=(held_out, script, min_share))
+        self.ahead = 2 * cores
+
+    def clean(self, batches: Iterable[list[str]]) -> Iterator[list[Cleaned]]:
+        """In order. Unlike `map`, it reads only a few batches ahead."""
+        waiting: deque[Any] = deque()
+        for batch in batches:
+            waiting.append(self.submit(_clean, batch))
+            if len(waiting) > self.ahead:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)

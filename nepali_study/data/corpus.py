@@ -4,13 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from joblib import Parallel, delayed
-from joblib.externals.loky import get_reusable_executor
-
 from nepali_study import records
 from nepali_study.data import articles as labelled
 from nepali_study.data import sources
-from nepali_study.data.cleaning import REASONS, clean
+from nepali_study.data.cleaning import REASONS, Cleaners
 from nepali_study.data.overlap import HeldOut
 from nepali_study.errors import StudyError
 from nepali_study.jobs import Job
@@ -55,12 +52,11 @@ def prepare_corpus(
     held_out = HeldOut(labelled.load(articles, "dev", "test").text, data.max_overlap)
     seen: set[int] = set()
     counts: dict[str, Counter[str]] = {}
-    workers = Parallel(records.cores(), return_as="generator", batch_size=1, temp_folder=str(scratch))
+    workers = Cleaners(records.cores(), held_out, data.script, data.min_script_share)
     with (job.out / FILE).open("wb", buffering=1 << 20) as file, workers:
         for name, texts in streams:
             count = counts.setdefault(name, Counter(dict.fromkeys(["read", *REASONS, "kept", "words"], 0)))
-            tasks = (delayed(clean)(b, held_out, data.script, data.min_script_share) for b in batches(texts))
-            for batch in workers(tasks):
+            for batch in workers.clean(batches(texts)):
                 count["read"] += len(batch)
                 for dropped, line, fingerprint in batch:
                     outcome = dropped or ("repeat" if fingerprint in seen and not keep_repeats else "kept")
@@ -71,8 +67,6 @@ def prepare_corpus(
                         file.write(line)
             if count["not in the script"] and not (count["kept"] or count["repeat"]):
                 raise StudyError(f"{name} has no usable text in the {data.script} script. Check data.script.")
-    if workers.n_jobs > 1:  # idle workers would hold memory, and warn when the kernel ends
-        get_reusable_executor(reuse=True).terminate()
     if not seen:
         raise StudyError("No text is left to pretrain on: every document is empty or overlaps held-out text.")
     return {"sources": counts, "words": sum(count["words"] for count in counts.values())}

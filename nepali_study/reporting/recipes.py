@@ -38,7 +38,7 @@ def race(study: Study) -> Table:
             "Model": f"{model['architecture']} {model['layers']} × {model['hidden']}",
         }
         row |= {"Tokens": last["tokens"], "Passes": record.results["epochs"], "TFLOP": last["tflop"]}
-        row |= {"Seconds": last["seconds"], "Bits per character": None, "Bits interval": None}
+        row |= {"Bits per character": None, "Bits interval": None}
         if not _lossy(study, name):
             row["Bits per character"] = bits[name].results["bits_per_character"]
             row["Bits interval"] = span(bits[name].results["interval"], ".3f")

@@ -67,17 +67,19 @@ def speed(names, rounds):
 
 
 def time_to_loss():
-    peer = FOLDER / "time-to-loss-peer.json"  # kept, so that an interrupted run does not repeat it
-    settings = asdict(replace(WORKLOADS["mlm-distilbert-small"], kind="time_to_loss", unit="seconds"))
-    if not peer.exists():
-        tuning = turn("ours", {"run": [settings | {"kind": "tune"}, PEER_RATES]})["run"]
-        best = min(tuning, key=lambda pair: pair[1])[0]
-        stock = turn("stock", {"run": [settings, PEER_SECONDS, best]})["run"]
-        storage.write(peer, storage.to_json(stock | {"tuning": tuning}))
-    stock = json.loads(peer.read_bytes())
-    ours = turn("ours", {"run": [settings, stock["loss"]]})["run"]
-    peer.unlink()
-    return {"time-to-loss": {"workload": settings, "stock": [stock], "ours": [ours]}}
+    """The peer's 30 minutes are the tokens that it trains in that time, at the rate that `speed` measured."""
+    name = "mlm-distilbert-small"
+    if not (OUT / f"records/{name}.json").exists():
+        raise SystemExit("Run `make bench` first.")
+    rate = median(run["rate"] for run in records.read_versioned(OUT / f"records/{name}.json")["stock"])
+    settings = asdict(replace(WORKLOADS[name], kind="time_to_loss", unit="seconds"))
+    peer = turn("ours", {"run": [settings | {"kind": "paper_recipe"}, int(rate * PEER_SECONDS), PEER_RATES]})[
+        "run"
+    ]
+    ours = turn("ours", {"run": [settings, peer["loss"]]})["run"]
+    return {
+        "time-to-loss": {"workload": settings, "stock": [peer | {"seconds": PEER_SECONDS}], "ours": [ours]}
+    }
 
 
 def row(name, record):

@@ -1,5 +1,6 @@
 """Our side: the functions that the notebooks call."""
 
+import sys
 import time
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from nepali_study.storage import Artifact
 from nepali_study.tokenization import packing, saving
 from nepali_study.training import loop, models, optimisers, shortcuts
 from nepali_study.training.finetuning import Texts
-from nepali_study.training.pretraining import pretrain
+from nepali_study.training.masking import Blocks
+from nepali_study.training.pretraining import block_losses, pretrain
 from tests.benchmarks import workloads
 
 
@@ -106,18 +108,31 @@ def prepare(workload, scratch):
     return {"rate": words / (time.perf_counter() - began)}
 
 
-def tune(workload, scratch, rates):
-    """The dev loss of the paper's recipe for each rate, in shorter runs on our loop."""
+def paper_recipe(workload, scratch, tokens, rates):
+    """The paper's recipe for each rate. A test shows that our loop takes the steps that `Trainer` takes."""
     found, recipe = workloads.inputs(), profiles.load("cpu").recipes.entries["paper-tuned"].recipe()
     fixed = found["unigram-tokens"], found["unigram"], workloads.shape(workload)
-    budget = Budget(block=128, max_tokens=1_000_000, evaluations=1)
-    runs = (
-        pretrain(
-            job(scratch, str(rate)), *fixed, recipe.model_copy(update={"learning_rate": rate}), budget, 0.01
-        )
-        for rate in rates
-    )
-    return [[rate, run["curve"][-1]["dev_loss"]] for rate, run in zip(rates, runs, strict=True)]
+    budget, runs = Budget(block=128, max_tokens=tokens, evaluations=1, eval_blocks=64), []
+    for rate in rates:
+        attempt = job(scratch, str(rate))
+        results = pretrain(attempt, *fixed, recipe.model_copy(update={"learning_rate": rate}), budget)
+        run = {
+            "learning_rate": rate,
+            "dev_loss": results["final"][-1]["loss"],
+            "loss": held_out_loss(attempt),
+        }
+        runs.append(run | {"seconds_on_our_loop": results["curve"][-1]["seconds"]})
+        print(runs[-1], file=sys.stderr)
+    return min(runs, key=lambda run: run["dev_loss"]) | {"tokens": tokens, "runs": runs}
+
+
+def held_out_loss(finished):
+    """The saved model's loss on 512 blocks of the test articles, with fixed masks."""
+    model, tokenizer = AutoModelForMaskedLM.from_pretrained(finished.out), saving.load(finished.out)
+    texts = list(articles.load(workloads.inputs()["articles"], "test").text)
+    stream = np.concatenate([ids[1:] for ids in tokenizer(texts, verbose=False).input_ids])
+    losses, counts = block_losses(model, Blocks(stream, 128, tokenizer).fixed(512, workloads.MASK_RATE))
+    return losses.sum() / counts.sum()
 
 
 def time_to_loss(workload, scratch, target):
@@ -136,9 +151,7 @@ def time_to_loss(workload, scratch, target):
             budget,
         )
         seconds = time.perf_counter() - began
-        loss = workloads.held_out_loss(
-            AutoModelForMaskedLM.from_pretrained(attempt.out), saving.load(attempt.out)
-        )
+        loss = held_out_loss(attempt)
         runs.append({"tokens": tokens, "seconds": seconds, "loss": loss})
         if loss <= target:
             break

@@ -20,7 +20,7 @@ from transformers import (
     TrainingArguments,
 )
 
-from nepali_study import profiles, records
+from nepali_study import records
 from nepali_study.data.text import INVISIBLE
 from nepali_study.tokenization import packing
 from nepali_study.training import device
@@ -163,37 +163,3 @@ def prepare(workload, scratch):
     data.map(blocks, remove_columns=data.column_names, new_fingerprint="blocks", **cores)
     seconds = time.perf_counter() - began
     return {"rate": sum(text.count(" ") + 1 for text in data["text"][:]) / seconds}
-
-
-def time_to_loss(workload, scratch, seconds, learning_rate):
-    """The paper's recipe with its tuned rate. The clock drives both schedules, so that they end on time."""
-    recipe = profiles.load("cpu").recipes.entries["paper-tuned"]
-    recipe = recipe.model_copy(update={"learning_rate": learning_rate})
-    workload.batch = recipe.batch_size
-    (model, data, collator), clock = masked_lm(workload), Clock()
-
-    def spent():  # from the end of the first step, so that compilation is free
-        return (time.perf_counter() - clock.times[0]) / seconds if clock.times else 0
-
-    class Schedule(TrainerCallback):
-        def on_step_end(self, args, state, control, **_):
-            collator.mlm_probability = recipe.mask_rates[int(min(spent(), 0.999) * len(recipe.mask_rates))]
-            control.should_training_stop = spent() >= 1
-
-    optimiser = torch.optim.AdamW(model.parameters(), recipe.learning_rate, weight_decay=0, fused=True)
-    rate = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda _: max(min(spent() / recipe.warmup, (1 - spent()) / (1 - recipe.warmup)), 0)
-    )
-    settings = arguments(workload, scratch, num_train_epochs=1000)
-    trainer = Trainer(
-        model, settings, collator, data, callbacks=[clock, Schedule()], optimizers=(optimiser, rate)
-    )
-    trainer.train()
-    trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)
-    return {
-        "seconds": clock.times[-1] - clock.times[0],
-        "loss": workloads.held_out_loss(model, collator.tokenizer),
-        "tokens": len(clock.times) * workload.batch * workload.length,
-        "learning_rate": recipe.learning_rate,
-        "compiled": workload.compile,
-    }

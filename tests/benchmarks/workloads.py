@@ -72,20 +72,6 @@ def shape(workload):
     return Model(architecture=workload.architecture, **sizes)
 
 
-def held_out_loss(model, tokenizer):
-    """The loss on 512 blocks of the test articles, with fixed masks."""
-    import numpy as np
-
-    from nepali_study.data import articles
-    from nepali_study.training.masking import Blocks
-    from nepali_study.training.pretraining import block_losses
-
-    texts = list(articles.load(inputs()["articles"], "test").text)
-    stream = np.concatenate([ids[1:] for ids in tokenizer(texts, verbose=False).input_ids])
-    losses, counts = block_losses(model.eval(), Blocks(stream, 128, tokenizer).fixed(512, MASK_RATE))
-    return losses.sum() / counts.sum()
-
-
 def prepare_inputs():
     """The first steps of the `cpu` profile, which come from the work folder if it has run."""
     from nepali_study import jobs, profiles, storage
