@@ -137,7 +137,7 @@ class Tokenizers(Section):
     vocab_size: VocabSize = 24576
     """Pieces, counting 5 special tokens and 256 bytes."""
     max_words: Count = 30_000_000
-    """A larger corpus is sampled evenly down to about this many words."""
+    """A larger corpus is sampled evenly down to about this many words. Unigram takes at most 236 MB of it."""
     variants: dict[Name, Variant] = Field(min_length=1)
     """SentencePiece models to train. The one with the fewest tokens on dev text is used."""
     stand_ins: dict[Name, StandIn] = {}

@@ -22,6 +22,8 @@ SPECIAL = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_t
 SPECIAL |= {"mask_token": "<mask>"}  # in the order of their ids
 SPACE = "\u2581"
 NORMAL = ModelProto.SentencePiece.NORMAL
+# Unigram training spells the counts out as text again, and takes 13 bytes of memory for each of its bytes.
+_UNIGRAM_BYTES = 236_000_000
 
 
 def fit(counts: Counter[str], scratch: Path, **options: Any) -> ModelProto:
@@ -89,6 +91,8 @@ def train_sentencepiece(
     if variant.train_weight > 1:
         for word, count in Counter(" ".join(labelled.load(articles, "train").text).split()).items():
             counts[word] += (variant.train_weight - 1) * count
+    if variant.algorithm == "unigram":
+        counts = word_counts.thinned(counts, _UNIGRAM_BYTES, job.run.seed)
     (job.scratch / "rules.tsv").write_bytes(normaliser.sentencepiece_rules())
     proto = fit(
         counts,

@@ -5,6 +5,8 @@ from itertools import islice
 from math import ceil
 from typing import Any
 
+import numpy as np
+
 from nepali_study.data.corpus import documents
 from nepali_study.jobs import Job
 from nepali_study.storage import Artifact
@@ -19,6 +21,15 @@ def count_words(job: Job, corpus: Artifact, corpus_words: int, max_words: int) -
         counts.update(document.split(" "))
     (job.out / FILE).write_bytes(as_table(counts))
     return {"words": counts.total(), "distinct": len(counts), "every_nth_document": stride}
+
+
+def thinned(counts: Counter[str], most_bytes: int, seed: int) -> Counter[str]:
+    """The counts of a random sample of the text, if the whole is larger than this."""
+    size = sum((len(word.encode()) + 4) * count for word, count in counts.items())  # with a space sign
+    if size <= most_bytes:
+        return counts
+    kept = np.random.default_rng(seed).binomial(list(counts.values()), most_bytes / size)
+    return +Counter(dict(zip(counts, kept.tolist(), strict=True)))
 
 
 def as_table(counts: Counter[str]) -> bytes:

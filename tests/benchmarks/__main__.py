@@ -16,7 +16,7 @@ from tests.benchmarks.workloads import FOLDER, OUT, WORKLOADS, prepare_inputs
 
 ORDER = [*WORKLOADS, "time-to-loss"]
 PEER_SECONDS = 1800
-PEER_RATES = [2e-4, 4e-4, 8e-4]
+PEER_RATES = [3e-4, 6e-4]
 
 
 def turn(side, request):

@@ -1,5 +1,7 @@
 """Our tokenizers, as stock `AutoTokenizer` reloads them, against SentencePiece itself."""
 
+from collections import Counter
+
 import pytest
 import sentencepiece
 from hypothesis import example, given
@@ -9,7 +11,7 @@ from transformers import AutoTokenizer
 from nepali_study.data.corpus import documents
 from nepali_study.data.text import normalise
 from nepali_study.params import StandIn, Variant
-from nepali_study.tokenization import packing, saving
+from nepali_study.tokenization import packing, saving, words
 from nepali_study.tokenization.measures import measure_tokenizer
 from nepali_study.tokenization.stand_ins import train_stand_in
 from nepali_study.tokenization.training import SPECIAL, train_sentencepiece
@@ -114,3 +116,9 @@ def test_a_small_corpus_gets_the_pieces_that_it_can_fill(run_job, sample):
     common = {"words": sample.words, "articles": sample.articles, "variant": Variant()}
     results, _ = run_job(train_sentencepiece, vocab_size=24576, **common)
     assert 1000 < results["pieces"] < 24576 and results["decoded_unchanged"] == results["dev_texts"]
+
+
+def test_thinning_keeps_the_proportions_within_the_size():
+    counts = Counter({"नेपाल": 90_000, "a": 10_000})  # 19 and 5 bytes each
+    assert words.thinned(counts, 1_760_000, 0) == counts
+    assert words.thinned(counts, 176_000, 0) == pytest.approx({"नेपाल": 9000, "a": 1000}, rel=0.08)
