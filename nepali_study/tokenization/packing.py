@@ -1,7 +1,7 @@
 """The corpus and the dev texts as flat streams of token ids, from which training cuts its blocks."""
 
+from array import array
 from collections.abc import Iterable
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from nepali_study.data.corpus import batches, documents
 from nepali_study.jobs import Job
 from nepali_study.storage import Artifact
 from nepali_study.tokenization import saving
+
+_MOST_WORDS = 2_000_000  # remembered at once
 
 
 def _id_type(pieces: int) -> np.dtype:
@@ -25,14 +27,26 @@ def pack(job: Job, corpus: Artifact, articles: Artifact, tokenizer: Artifact) ->
     backend.encode_special_tokens = True  # a `<mask>` in an article is text
     pieces, end = backend.get_vocab_size(), backend.token_to_id("</s>")
 
+    code = _id_type(pieces).char
+    known: dict[str, bytes] = {}
+
+    def encode(words: list[str]) -> bytes:
+        """No piece spans a space, so each distinct word is tokenized once. A line break ends a document."""
+        if not 0 < len(known) < _MOST_WORDS:
+            known.clear()
+            known["\n"] = array(code, [end]).tobytes()
+        new = list(set(words).difference(known))
+        encodings = backend.encode_batch_fast(new, add_special_tokens=False)
+        known.update(zip(new, (array(code, each.ids).tobytes() for each in encodings), strict=True))
+        return b"".join(map(known.__getitem__, words))
+
     def write(name: str, texts: Iterable[str]) -> int:
         counts = np.zeros(pieces, np.int64)
         with (job.out / f"{name}.bin").open("wb") as file:
             for batch in batches(texts):
-                encodings = backend.encode_batch_fast(batch, add_special_tokens=False)
-                ids = np.fromiter(chain.from_iterable([*e.ids, end] for e in encodings), _id_type(pieces))
-                counts += np.bincount(ids, minlength=pieces)
-                file.write(ids.tobytes())
+                content = encode(" \n ".join([*batch, ""]).split(" "))
+                counts += np.bincount(np.frombuffer(content, _id_type(pieces)), minlength=pieces)
+                file.write(content)
         np.save(job.out / f"{name}-counts.npy", counts)
         return int(counts.sum())
 

@@ -8,6 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
+from nepali_study.data import corpus
 from nepali_study.data.corpus import documents
 from nepali_study.data.text import normalise
 from nepali_study.params import StandIn, Variant
@@ -110,6 +111,19 @@ def test_a_stand_in_can_pretrain(run_job, sample, stand_in, kind):
     _, tokens = run_job(packing.pack, corpus=sample.corpus, articles=sample.articles, tokenizer=folder)
     expected = [number for ids in tokenizer(list(documents(sample.corpus))).input_ids for number in ids[1:]]
     assert packing.load(tokens, "train")[0].tolist() == expected
+
+
+def test_packing_equals_tokenizing_whole_documents_when_words_are_forgotten(
+    run_job, sample, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(packing, "_MOST_WORDS", 50)
+    monkeypatch.setattr(corpus, "_BATCH", 500)
+    inputs = {"corpus": sample.corpus, "articles": sample.articles, "tokenizer": sample.tokenizer}
+    stream, counts = packing.load(run_job(packing.pack, work=tmp_path, **inputs)[1], "train")
+    expected = [
+        number for ids in sample.vocabulary(list(documents(sample.corpus))).input_ids for number in ids[1:]
+    ]
+    assert (stream.tolist(), counts[2]) == (expected, expected.count(2))
 
 
 def test_a_small_corpus_gets_the_pieces_that_it_can_fill(run_job, sample):
