@@ -27,14 +27,14 @@ def pack(job: Job, corpus: Artifact, articles: Artifact, tokenizer: Artifact) ->
     backend.encode_special_tokens = True  # a `<mask>` in an article is text
     pieces, end = backend.get_vocab_size(), backend.token_to_id("</s>")
 
-    code = _id_type(pieces).char
+    code: Any = _id_type(pieces).char
     known: dict[str, bytes] = {}
 
     def encode(words: list[str]) -> bytes:
         """No piece spans a space, so each distinct word is tokenized once. A line break ends a document."""
         if not 0 < len(known) < _MOST_WORDS:
             known.clear()
-            known["\n"] = array(code, [end]).tobytes()
+            known["\n"] = np.array([end], code).tobytes()
         new = list(set(words).difference(known))
         encodings = backend.encode_batch_fast(new, add_special_tokens=False)
         known.update(zip(new, (array(code, each.ids).tobytes() for each in encodings), strict=True))
