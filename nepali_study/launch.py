@@ -54,19 +54,23 @@ def call(function: Callable[..., dict[str, Any]], job: "Job", arguments: dict[st
     return answer["results"]
 
 
-def _end_with(launcher: int) -> None:
-    """A killed notebook must leave no process behind that writes where the next run resumes."""
-    with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(launcher)
-        while process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.2)
-    os._exit(1)
+def end_with(parent: int) -> None:
+    """End this helper process with its parent. Left behind, it would hang or write into the next run."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _work(request: Path) -> None:
     function, job, arguments, host, launcher = pickle.loads(request.read_bytes())
     if host == socket.gethostname():
-        threading.Thread(target=_end_with, args=[launcher], daemon=True).start()
+        end_with(launcher)
     rank = int(os.environ["RANK"])
     if rank:
         job = replace(job, out=job.scratch / f"rank-{rank}", run=job.run.model_copy(update={"log_to": None}))

@@ -1,11 +1,13 @@
 """Finding out before any training that a later notebook would lack something."""
 
+import os
 from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 from multiprocessing import get_context
 
 from nepali_study.data import sources
 from nepali_study.errors import StudyError
+from nepali_study.launch import end_with
 from nepali_study.params import Classifier, Params
 
 
@@ -21,7 +23,7 @@ def check(params: Params, notebooks: list[str]) -> None:
     outside = [each for each in classifiers if each.encoder not in params.pretraining.recipes]
     if tokenizers or outside or params.run.device not in ("auto", "cpu"):
         # In a process of its own, or the command would hold torch's gigabyte for the whole run.
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        with ProcessPoolExecutor(1, get_context("spawn"), end_with, (os.getpid(),)) as process:
             process.submit(_check_models, tokenizers, outside, params.run.device).result()
 
 

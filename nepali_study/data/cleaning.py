@@ -1,5 +1,6 @@
 """Cleaning corpus documents on every core. Worker processes import this file, so it imports little."""
 
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from nepali_study.data.overlap import HeldOut, fingerprint
 from nepali_study.data.text import bare_words, normalise, script_share
+from nepali_study.launch import end_with
 
 REASONS = ("empty", "not in the script", "repeat", "overlaps held-out text")
 
@@ -35,7 +37,8 @@ def clean(texts: list[str], held_out: HeldOut, script: str, min_share: float) ->
 _rules: list[Any] = []  # in a worker: the arguments of `clean`, sent once
 
 
-def _learn(*rules: Any) -> None:
+def _learn(parent: int, *rules: Any) -> None:
+    end_with(parent)
     _rules[:] = rules
 
 
@@ -44,10 +47,10 @@ def _clean(texts: list[str]) -> list[Cleaned]:
 
 
 class Cleaners(ProcessPoolExecutor):
-    """loky's pool, which needs no `__main__` guard, and whose idle workers end if the kernel is killed."""
+    """loky's pool, which needs no `__main__` guard."""
 
     def __init__(self, cores: int, held_out: HeldOut, script: str, min_share: float) -> None:
-        super().__init__(cores, timeout=30, initializer=_learn, initargs=(held_out, script, min_share))
+        super().__init__(cores, initializer=_learn, initargs=(os.getpid(), held_out, script, min_share))
         self.ahead = 2 * cores
 
     def clean(self, batches: Iterable[list[str]]) -> Iterator[list[Cleaned]]:
