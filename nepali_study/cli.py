@@ -1,7 +1,10 @@
 """The `nepali-study` command. Libraries are imported late, so that `--help` answers at once."""
 
 import argparse
+import os
+import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from nepali_study import project
@@ -53,8 +56,20 @@ def _run(options: argparse.Namespace) -> None:
     runner.run(params, options.only)
 
 
+def _stop(*_: object) -> None:
+    """At once: the work survives any kill, and closing a busy kernel in good order fills the screen."""
+    import psutil
+
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    os.write(2, b"\nInterrupted. The same command carries on from here.\n")
+    os._exit(130)
+
+
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    signal.signal(signal.SIGINT, _stop)
     try:
         if options.command == "init":
             _init(options.folder.expanduser())
@@ -64,6 +79,5 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("Interrupted. The same command carries on from here.", file=sys.stderr)
-        return 130
+        _stop()
     return 0

@@ -24,10 +24,6 @@ class _OwnKernel(AsyncKernelManager):
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
         self.transport_encryption = "auto"
 
-    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
-        # Ctrl-C closes the kernel's sockets under it, and it would log a traceback.
-        return super().format_kernel_cmd([*(extra_arguments or []), "--IPKernelApp.log_level=CRITICAL"])
-
 
 def select(only: list[str] | None) -> list[str]:
     names = {key: name for name in project.NOTEBOOKS for key in (name, name[:2], name[:2].lstrip("0"))}

@@ -64,7 +64,6 @@ def test_a_log_gets_a_line_now_and_then_and_a_terminal_a_bar(monkeypatch):
 
 
 def start(folder, notebook, **options):
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell would pass on "ignore"
     command = [sys.executable, "-m", "nepali_study", "run", "demo", "--only", notebook]
     options |= {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
     return subprocess.Popen([*command, "--set", "run.checkpoint_seconds=0.2"], cwd=folder, **options)

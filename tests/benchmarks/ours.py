@@ -121,7 +121,7 @@ def paper_recipe(workload, scratch, tokens, rates):
             "dev_loss": results["final"][-1]["loss"],
             "loss": held_out_loss(attempt),
         }
-        runs.append(run | {"seconds_on_our_loop": results["curve"][-1]["seconds"]})
+        runs.append(run)
         print(runs[-1], file=sys.stderr)
     return min(runs, key=lambda run: run["dev_loss"]) | {"tokens": tokens, "runs": runs}
 

@@ -1,0 +1,50 @@
+"""The committed tables and the manual say what the records and the schema say."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from tests import parameters_page
+
+ROOT = Path(__file__).parents[1]
+CPU = ROOT / "outputs/cpu"
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_committed_tables_follow_from_the_records_and_the_profile(command, tmp_path):
+    shutil.copytree(CPU / "records", tmp_path / "outputs/cpu/records")
+    shutil.copy(CPU / "manifest.json", tmp_path / "outputs/cpu")
+    result = command(tmp_path, "run", "cpu", "--only", "10")
+    assert result.returncode == 0, result.stderr
+    for path in CPU.glob("tables/*.md"):
+        assert (tmp_path / path.relative_to(ROOT)).read_text("utf-8") == path.read_text("utf-8"), path.name
+
+
+def test_the_readme_gives_the_committed_figures():
+    for row in pd.read_csv(CPU / "tables/scores.csv").to_dict("records"):
+        predicted = pd.read_csv(CPU / f"predictions/{row['Model']}.csv")
+        assert (predicted.label == predicted.prediction).sum() / 1446 == pytest.approx(
+            row["Accuracy"], abs=1e-5
+        )
+        assert (
+            f"| {row['Model']} | {row['Accuracy']:.1%} | {row['95% interval']} | {row['Macro-F1']:.2f} |"
+            in README
+        )
+    tokens = pd.read_csv(CPU / "tables/tokenizers.csv", index_col=0)["Tokens per word"]
+    ours, theirs = tokens[["bpe-joined-weighted (ours)", "maskey-unigram"]]
+    assert f"{ours:.3f} tokens per word**, against {theirs:.3f}" in README
+    recipes = pd.read_csv(CPU / "tables/recipes.csv", index_col=0)["Dev accuracy"]
+    assert f"{recipes['ours']:.1%} on dev, against {recipes['paper-tuned']:.1%}" in README
+
+
+def test_the_parameters_page_is_the_schemas():
+    assert parameters_page.PAGE.read_text(encoding="utf-8") == parameters_page.page()
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r'(?:\]\(|src=")([^#)"]+)', page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
