@@ -33,9 +33,10 @@ def test_the_readme_gives_the_committed_figures():
             f"| {row['Model']} | {row['Accuracy']:.1%} | {row['95% interval']} | {row['Macro-F1']:.2f} |"
             in README
         )
-    tokens = pd.read_csv(CPU / "tables/tokenizers.csv", index_col=0)["Tokens per word"]
-    ours, theirs = tokens[["bpe-joined-weighted (ours)", "maskey-unigram"]]
-    assert f"{ours:.3f} tokens per word**, against {theirs:.3f}" in README
+    table = (CPU / "tables/tokenizers.md").read_text(encoding="utf-8")
+    tokens = {row[1]: row[3] for row in (f" {line}".split(" | ") for line in table.splitlines()) if row[3:]}
+    ours, theirs = tokens["bpe-joined-weighted (ours)"], tokens["maskey-unigram"]
+    assert f"{ours} tokens per word**, against {theirs}" in README
     recipes = pd.read_csv(CPU / "tables/recipes.csv", index_col=0)["Dev accuracy"]
     assert f"{recipes['ours']:.1%} on dev, against {recipes['paper-tuned']:.1%}" in README
 

@@ -16,7 +16,6 @@ from tests.benchmarks.workloads import FOLDER, OUT, WORKLOADS, prepare_inputs
 
 ORDER = [*WORKLOADS, "time-to-loss"]
 PEER_SECONDS = 1800
-PEER_RATES = [3e-4, 6e-4]
 
 
 def turn(side, request):
@@ -73,9 +72,7 @@ def time_to_loss():
         raise SystemExit("Run `make bench` first.")
     rate = median(run["rate"] for run in records.read_versioned(OUT / f"records/{name}.json")["stock"])
     settings = asdict(replace(WORKLOADS[name], kind="time_to_loss", unit="seconds"))
-    peer = turn("ours", {"run": [settings | {"kind": "paper_recipe"}, int(rate * PEER_SECONDS), PEER_RATES]})[
-        "run"
-    ]
+    peer = turn("ours", {"run": [settings | {"kind": "paper_recipe"}, int(rate * PEER_SECONDS)]})["run"]
     ours = turn("ours", {"run": [settings, peer["loss"]]})["run"]
     return {
         "time-to-loss": {"workload": settings, "stock": [peer | {"seconds": PEER_SECONDS}], "ours": [ours]}

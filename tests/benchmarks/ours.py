@@ -1,6 +1,5 @@
 """Our side: the functions that the notebooks call."""
 
-import sys
 import time
 from pathlib import Path
 
@@ -108,22 +107,14 @@ def prepare(workload, scratch):
     return {"rate": words / (time.perf_counter() - began)}
 
 
-def paper_recipe(workload, scratch, tokens, rates):
-    """The paper's recipe for each rate. A test shows that our loop takes the steps that `Trainer` takes."""
+def paper_recipe(workload, scratch, tokens):
+    """With the profile's tuned rate. A test shows that our loop takes the steps that `Trainer` takes."""
     found, recipe = workloads.inputs(), profiles.load("cpu").recipes.entries["paper-tuned"].recipe()
+    budget, attempt = Budget(block=128, max_tokens=tokens, evaluations=10, eval_blocks=32), job(scratch)
     fixed = found["unigram-tokens"], found["unigram"], workloads.shape(workload)
-    budget, runs = Budget(block=128, max_tokens=tokens, evaluations=1, eval_blocks=64), []
-    for rate in rates:
-        attempt = job(scratch, str(rate))
-        results = pretrain(attempt, *fixed, recipe.model_copy(update={"learning_rate": rate}), budget)
-        run = {
-            "learning_rate": rate,
-            "dev_loss": results["final"][-1]["loss"],
-            "loss": held_out_loss(attempt),
-        }
-        runs.append(run)
-        print(runs[-1], file=sys.stderr)
-    return min(runs, key=lambda run: run["dev_loss"]) | {"tokens": tokens, "runs": runs}
+    curve = pretrain(attempt, *fixed, recipe, budget)["curve"]
+    loss = held_out_loss(attempt)
+    return {"learning_rate": recipe.learning_rate, "tokens": tokens, "loss": loss, "curve": curve}
 
 
 def held_out_loss(finished):
