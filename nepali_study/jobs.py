@@ -58,7 +58,7 @@ def code_digest(module: str, sources: dict[str, str] = _SOURCES) -> str:
     return hashlib.sha256(json.dumps(found, sort_keys=True).encode()).hexdigest()
 
 
-def _describe(value: Any, inputs: dict[str, str]) -> Any:
+def describe(value: Any, inputs: dict[str, str]) -> Any:
     """An argument as JSON. An artifact stands there by name, and its digest is added to `inputs`."""
     if isinstance(value, Artifact):
         inputs[value.name] = value.digest
@@ -66,9 +66,9 @@ def _describe(value: Any, inputs: dict[str, str]) -> Any:
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
     if isinstance(value, dict):
-        return {key: _describe(item, inputs) for key, item in value.items()}
+        return {key: describe(item, inputs) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_describe(item, inputs) for item in value]
+        return [describe(item, inputs) for item in value]
     return value
 
 
@@ -79,7 +79,7 @@ def execute(
     if function.__module__ not in _SOURCES:
         raise ValueError(f"{function.__name__} is not in the package, so changes to it would go unnoticed")
     inputs: dict[str, str] = {}
-    parameters = _describe(arguments, inputs)
+    parameters = describe(arguments, inputs)
     versions = records.versions()
     machine = [run.device, run.precision, run.compile, run.processes] * (function.__name__ in launch.SHARED)
     identity = [parameters, inputs, run.seed, machine, code_digest(function.__module__), versions]

@@ -23,7 +23,7 @@ from nepali_study.errors import StudyError
 if TYPE_CHECKING:
     from nepali_study.jobs import Job
 
-SHARED = {"pretrain", "finetune"}  # the jobs that several processes can share
+SHARED = {"pretrain", "finetune", "learn_task"}  # the jobs that several processes can share
 _REPLY = "reply.json"
 
 

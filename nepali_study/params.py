@@ -11,6 +11,8 @@ Count = Annotated[int, Field(gt=0)]
 Rate = Annotated[float, Field(gt=0)]
 VocabSize = Annotated[int, Field(ge=500)]
 BASELINES = ("majority", "tfidf-svm")
+WORD_BASELINES = ("fasttext", "bilstm")
+RELEASED = "released"
 WINDOW = 512  # the most tokens that our models read
 
 
@@ -249,7 +251,9 @@ class Pretraining(Section):
 
 class Setting(Optimiser):
     epochs: Count
-    """Passes over the training texts. Each ends with an evaluation."""
+    """Passes over the training texts."""
+    smoothing: float = Field(0, ge=0, lt=1)
+    """Spread this share of each text's label over all classes, which tolerates wrong labels."""
 
 
 class Classifier(Section):
@@ -263,13 +267,39 @@ class Classifier(Section):
     """Settings for this model, in place of `classification.grid`."""
 
 
+class Second(Section):
+    labelled: SourceOrPath
+    """Its labelled texts."""
+    setting: Setting
+    """The one setting for every encoder."""
+
+
+class Audit(Section):
+    first: Count = 80
+    """The characters at a text's start that may hold a dateline."""
+    last: Count = 60
+    """The characters at its end that may hold a byline."""
+    second: Second | None = None
+    """Another data set, to see whether the models keep their order."""
+
+
 class Classification(Section):
     max_words: int | None = Field(ge=2, le=10_000)
     """Encoders read a text's first words, the same for every tokenizer. `null` fills their window."""
+    last_words: int = Field(0, ge=0, le=1000)
+    """Of a longer text they also read this many words from its end. It needs `max_words`."""
+    audit: Audit | None = None
+    """Also ask what the data set measures: topics, or its sources' habits, dates and wrong labels."""
     grid: list[Setting] = Field(min_length=1)
     """The settings to try for each model."""
     models: dict[Name, Classifier] = Field(min_length=1)
     """The classifiers to fine-tune. The majority class and TF-IDF with an SVM are always added."""
+
+    @model_validator(mode="after")
+    def _has_a_start(self) -> Self:
+        if self.last_words and not self.max_words:
+            raise ValueError("last_words needs max_words")
+        return self
 
 
 class Entry(Recipe):
@@ -301,6 +331,189 @@ class Recipes(Section):
     """The recipes to race."""
 
 
+class Release(Section):
+    model: Model
+    """Its architecture and size."""
+    recipe: Recipe
+    """How it is pretrained."""
+    budget: Budget
+    """How long."""
+
+
+class Adapting(Section):
+    recipe: Recipe
+    """How the encoder goes on with masked language modelling."""
+    budget: Budget
+    """How long."""
+
+
+class Derived(Section):
+    encoder: str
+    """The multilingual encoder to start from."""
+    layers: Count | None = None
+    """Keep only its first layers."""
+    vocabulary: Literal["trimmed", "study"] = "trimmed"
+    """Keep its pieces for this language, or move it onto the study's tokenizer."""
+    adapt: Adapting | None = None
+    """Then train it on the corpus."""
+
+
+Feature = Literal["words", "spaced-words", "first", "last", "shapes"]
+
+
+class System(Section):
+    features: dict[Feature, Rate] | None = Field(None, min_length=1)
+    """A linear SVM: the weight of each set of TF-IDF features."""
+    members: dict[Name, Rate] | None = Field(None, min_length=1)
+    """An ensemble: the weight of each earlier system in a mean of probabilities."""
+    encoder: str | None = None
+    """A fine-tuned encoder: `released`, a name in `encoders` or `pretraining.recipes`, a hub model or a folder."""
+    layers: Count | None = None
+    """Keep only the encoder's first layers."""
+    setting: Setting | None = None
+    """How the encoder is fine-tuned. Its last epoch is scored."""
+    max_words: int = Field(40, ge=2, le=10_000)
+    """The encoder reads this many words from a text's start,"""
+    last_words: int = Field(16, ge=0, le=1000)
+    """and this many from its end."""
+    teacher: Name | None = None
+    """Distil an earlier linear system: half of each target is its cross-validated guess."""
+    balance: float = Field(0, ge=0, le=1)
+    """An ensemble divides by the classes' shares to this power, which favours small classes."""
+    refit: bool = False
+    """Train on the dev texts too. Such a system has no dev score."""
+    seeds: Count = 1
+    """Repeat with this many seeds, for the spread. The first is the one that is scored."""
+    sizes: list[Count] = []
+    """Also train on these numbers of labelled texts."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(map(bool, [self.features, self.members, self.encoder])) != 1:
+            raise ValueError("set exactly one of features, members and encoder")
+        if bool(self.encoder) != bool(self.setting):
+            raise ValueError("encoder and setting go together")
+        if (self.members or self.teacher) and self.sizes:
+            raise ValueError("an ensemble or a student cannot have sizes")
+        return self
+
+
+class Adaptation(Section):
+    release: Release
+    """The encoder that goes to `model/`. Other entries call it `released`."""
+    encoders: dict[Name, Derived] = {}
+    """Encoders to make from a multilingual one."""
+    systems: dict[Name, System] = Field(min_length=1)
+    """The classifiers to train, in order."""
+    best_system: Name
+    """The final system. Fix it on dev results, before any test score is seen."""
+    best_encoder: Name
+    """The final single encoder, fixed likewise."""
+
+    @model_validator(mode="after")
+    def _names_fit(self) -> Self:
+        earlier: dict[str, System] = {}
+        for name, system in self.systems.items():
+            for other in filter(None, [*(system.members or {}), system.teacher]):
+                if other not in earlier or earlier[other].refit != system.refit:
+                    raise ValueError(f"{name!r} needs {other!r} as an earlier system with the same `refit`")
+            if system.teacher and not earlier[system.teacher].features:
+                raise ValueError(f"the teacher of {name!r} must be a linear system")
+            earlier[name] = system
+        tuned = [name for name, system in earlier.items() if system.encoder]
+        if self.best_system not in earlier or self.best_encoder not in tuned:
+            raise ValueError("best_system must name a system, and best_encoder one with an encoder")
+        return self
+
+
+class TaskData(Source):
+    task: Literal["ner", "pos", "parsing", "sentiment", "topic"]
+    """The first three read CoNLL or CoNLL-U files, and the others any labelled texts."""
+    max_train: Count | None = None
+    """Train on a sample of this many sentences."""
+
+
+class Learner(Section):
+    encoder: str
+    """`fasttext`, `bilstm`, or an encoder as in `adaptation.systems`."""
+    layers: Count | None = None
+    """Keep only the encoder's first layers."""
+    setting: Setting
+    """How it is trained."""
+    min_steps: int = Field(0, ge=0)
+    """A small data set gets more epochs, to make this many steps."""
+    only: list[Name] | None = None
+    """The data sets to train it on. Default: all."""
+
+
+class Vectors(Section):
+    size: Count = 100
+    """The width of the fastText vectors."""
+    epochs: Count = 5
+    """Passes of skip-gram over the corpus."""
+    max_words: Count = 30_000_000
+    """Read no more of the corpus than this."""
+
+
+class Analogies(Section):
+    path: str
+    """A table with the columns `category`, `word`, `answer` and `other`, a wrong form of the word."""
+    template: str = Field(pattern=r"^[^{}]*\{a\}[^{}]*\{b\}[^{}]*\{c\}[^{}]* \{d\}( [^{}]*)?$")
+    """A sentence that says: `{a}` is to `{b}` as `{c}` is to `{d}`. Spaces set `{d}` apart."""
+    models: dict[Name, str]
+    """The encoders to ask, whole and not fine-tuned. The fastText vectors are always asked."""
+
+
+class Tasks(Section):
+    datasets: dict[Name, TaskData] = Field(min_length=1)
+    """The data sets, each with its task."""
+    vectors: Vectors = Vectors()
+    """For the baselines."""
+    models: dict[Name, Learner] = Field(min_length=1)
+    """The models to train on each data set."""
+    analogies: Analogies | None = None
+    """Word analogies, asked as masked words."""
+
+
+class Language(Section):
+    script: str
+    """Its Unicode script. Any but `Latin` is also transliterated."""
+    code: str = Field(pattern="^[a-z]{3}$")
+    """Its ISO 639-3 code, for the transliteration."""
+    corpus: list[SourceOrPath] = []
+    """Unlabelled text, beside the training sentences."""
+    datasets: dict[Name, TaskData] = Field(min_length=1)
+    """The data sets, each with its task."""
+    seen: bool = False
+    """The multilingual model was pretrained on it, so it is a control and gets no class."""
+    related: bool = False
+    """Also start from the study's own encoder, with and without adaptation."""
+
+
+class Scratch(Release):
+    vocab_size: VocabSize
+    """The pieces of each language's own tokenizer."""
+
+
+class Languages(Section):
+    entries: dict[Name, Language] = Field(min_length=1)
+    """The languages."""
+    vectors: Vectors = Vectors()
+    """For the baseline."""
+    baseline: Learner
+    """The non-contextual baseline."""
+    multilingual: Learner
+    """The multilingual model, fine-tuned directly and after adaptation."""
+    whole: Learner | None = None
+    """Where that one is cut down: the whole model, fine-tuned directly, as a check."""
+    own: Learner
+    """The study's encoder. The models from scratch are fine-tuned in the same way."""
+    scratch: Scratch
+    """The model that is pretrained on each language alone."""
+    adapt: Adapting
+    """Adaptation to each language."""
+
+
 class Params(Section):
     run: Run
     data: Data
@@ -310,6 +523,9 @@ class Params(Section):
     pretraining: Pretraining
     classification: Classification
     recipes: Recipes
+    adaptation: Adaptation | None = None
+    tasks: Tasks | None = None
+    languages: Languages | None = None
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:

@@ -14,7 +14,7 @@ from nepali_study.params import Params, Section
 
 SECTIONS = list(Params.model_fields)
 # In these mappings the user chooses the keys, and `null` removes an inherited entry, or all of them.
-_NAMED = {"variants", "stand_ins", "compare", "models", "races", "entries"}
+_NAMED = {"variants", "stand_ins", "compare", "models", "races", "entries", "encoders", "systems", "datasets"}
 _RECIPES = ("pretraining", "recipes")
 
 
@@ -44,12 +44,14 @@ def merge(base: Any, changes: Any, keys: tuple[str, ...] = ()) -> Any:
     """Mappings merge key by key. Anything else replaces, and so does a source with its own `path`."""
     if not isinstance(changes, Mapping) or "path" in changes:
         return base if changes is None and len(keys) == 1 else changes  # a section left empty
+    if keys[-1:] in [("features",), ("members",)]:  # weights mean something only together
+        return changes
     if isinstance(base, str) and keys[-1] == "labelled":
         base = {"path": base}
     merged = dict(base) if isinstance(base, Mapping) else {}
     for key, value in changes.items():
         named = bool(_NAMED & {key, *keys[-1:]}) or keys[-2:-1] == ("races",) or keys == _RECIPES
-        if value is None and keys and named:
+        if value is None and (named if keys else key in project.OPTIONAL.values()):
             merged.pop(key, None)
         else:
             merged[key] = merge(merged.get(key), value, (*keys, key))
@@ -70,7 +72,8 @@ def inherit(values: Mapping[str, Any], seen: tuple[Path, ...] = ()) -> dict[str,
 
 def validate(values: Mapping[str, Any]) -> Params:
     try:
-        return Params.model_validate(values)
+        # A notebook's parameters cell leaves an empty mapping for each section that the file lacks.
+        return Params.model_validate({key: value for key, value in values.items() if value != {}})
     except ValidationError as error:
         problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
         raise StudyError(f"These parameters are not valid:{problems}") from None

@@ -11,8 +11,13 @@ NOTEBOOKS = {
     "04_pretraining": ["models", "pretraining"],
     "05_classification": ["classification"],
     "06_recipes": ["models", "recipes"],
+    "07_adaptation": ["adaptation"],
+    "08_tasks": ["tasks"],
+    "09_languages": ["languages"],
     "10_plots": [],
 }
+# A parameter file without one of these sections leaves its notebook out.
+OPTIONAL = {"07_adaptation": "adaptation", "08_tasks": "tasks", "09_languages": "languages"}
 # The notebooks whose results each one builds on.
 NEEDS = {
     "01_data": [],
@@ -21,6 +26,9 @@ NEEDS = {
     "04_pretraining": ["01_data", "02_tokenizers"],
     "05_classification": ["01_data", "02_tokenizers", "04_pretraining"],
     "06_recipes": ["01_data", "02_tokenizers"],
+    "07_adaptation": ["01_data", "02_tokenizers", "04_pretraining"],
+    "08_tasks": ["01_data", "02_tokenizers", "04_pretraining", "07_adaptation"],
+    "09_languages": ["01_data", "02_tokenizers", "04_pretraining", "07_adaptation"],
     "10_plots": list(NOTEBOOKS)[:-1],
 }
 

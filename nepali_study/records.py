@@ -17,6 +17,7 @@ FORMAT = 1
 LIBRARIES = [
     *("torch", "transformers", "tokenizers", "accelerate", "datasets", "sentencepiece"),
     *("numpy", "pandas", "scikit-learn", "scipy", "statsmodels", "regex"),
+    *("gensim", "seqeval", "uroman"),
 ]
 
 

@@ -25,11 +25,12 @@ class _OwnKernel(AsyncKernelManager):
         self.transport_encryption = "auto"
 
 
-def select(only: list[str] | None) -> list[str]:
+def select(params: Params, only: list[str] | None) -> list[str]:
     names = {key: name for name in project.NOTEBOOKS for key in (name, name[:2], name[:2].lstrip("0"))}
     if unknown := [key for key in only or [] if key not in names]:
         raise StudyError(f"There is no notebook {unknown[0]}. Choose from {', '.join(project.NOTEBOOKS)}.")
-    return sorted({names[key] for key in only or project.NOTEBOOKS})
+    left_out = {name for name, section in project.OPTIONAL.items() if getattr(params, section) is None}
+    return sorted({names[key] for key in only} if only else project.NOTEBOOKS.keys() - left_out)
 
 
 def execute(name: str, params: Params) -> bytes:
@@ -61,7 +62,7 @@ def execute(name: str, params: Params) -> bytes:
 
 
 def run(params: Params, only: list[str] | None = None) -> None:
-    names = select(only)
+    names = select(params, only)
     outputs = Outputs(params)
     outputs.conflicts()
     outputs.lock()

@@ -49,9 +49,10 @@ def files_in(folder: Path) -> list[str]:
     return sorted(name for name in names if "/." not in f"/{name}")
 
 
-def digest(path: Path) -> str:
+def digest(path: Path, without: str = "") -> str:
     """SHA-256 of a file, or of the names and contents of a folder's files."""
     if path.is_file():
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-    return hashlib.sha256(to_json({name: digest(path / name) for name in files_in(path)})).hexdigest()
+    files = {name: digest(path / name) for name in files_in(path) if name != without}
+    return hashlib.sha256(to_json(files)).hexdigest()

@@ -9,9 +9,12 @@ from typing import Any
 from nepali_study import jobs, profiles, progress, records, storage
 from nepali_study.errors import StudyError
 from nepali_study.outputs import Outputs
-from nepali_study.project import resolve, shown
+from nepali_study.params import RELEASED
+from nepali_study.project import OPTIONAL, resolve, shown
 from nepali_study.records import Record
 from nepali_study.storage import Artifact
+
+CARD = "README.md"  # made from the records, and so no part of a model's digest
 
 
 def _parameters(namespace: Mapping[str, Any]) -> dict[str, Any]:
@@ -29,6 +32,8 @@ class Study:
     def __init__(self, notebook: str, namespace: Mapping[str, Any]) -> None:
         self.notebook = notebook
         self.params = profiles.validate(profiles.inherit(_parameters(namespace)))
+        if notebook in OPTIONAL and getattr(self.params, OPTIONAL[notebook]) is None:
+            raise StudyError(f"{notebook} needs the section `{OPTIONAL[notebook]}` in the parameters.")
         self.outputs = Outputs(self.params)
         self.work = resolve(self.params.run.work)
         self._written: dict[str, None] = {}
@@ -36,9 +41,44 @@ class Study:
         self.outputs.lock()
         self.outputs.begin(notebook)
 
-    def run(self, name: str, function: Callable[..., dict[str, Any]], /, **arguments: Any) -> Record:
-        """Run a job, or take it from the work folder, and save its record."""
-        return self._save(jobs.execute(name, function, arguments, self.params.run, self.work))
+    def run(
+        self, name: str, function: Callable[..., dict[str, Any]], /, repeat: int = 0, **arguments: Any
+    ) -> Record:
+        """Run a job, or take it from the work folder, and save its record. A repeat takes a later seed."""
+        run = self.params.run.model_copy(update={"seed": self.params.run.seed + repeat})
+        return self._save(jobs.execute(name, function, arguments, run, self.work))
+
+    def make(self, name: str, function: Callable[..., dict[str, Any]], /, **arguments: Any) -> Artifact:
+        """Run a job for its files."""
+        return self.product(self.run(name, function, **arguments))
+
+    def reuse(self, trained: str, saved: str, **arguments: Any) -> bool:
+        """Take over a kept model and its two records, if these same arguments and inputs made it."""
+        paths = [self.outputs.path / f"records/{self.notebook}/{name}.json" for name in (trained, saved)]
+        if not all(path.exists() for path in paths):
+            return False
+        (first, second), inputs = map(records.read, paths), dict[str, str]()
+        wanted = (jobs.describe(arguments, inputs), inputs, self.params.run.seed)
+        folder = self.outputs.path / str(second.kept)
+        whole = first.digest in second.inputs.values() and storage.digest(folder, CARD) == second.digest
+        if not whole or (first.parameters, first.inputs, first.seed) != wanted:
+            return False
+        for path in [*paths, *(folder / name for name in storage.files_in(folder))]:
+            self._claim(path.relative_to(self.outputs.path).as_posix())
+        return True
+
+    def encoder(self, name: str) -> Artifact:
+        """An encoder by its name in the parameters: the study's own, a hub model or a folder."""
+        if name in self.params.pretraining.recipes:
+            return self.input("04_pretraining", f"train/{name}")
+        if name == RELEASED:
+            return self.input("07_adaptation", "model")
+        if self.params.adaptation and name in self.params.adaptation.encoders:
+            adapted = self.params.adaptation.encoders[name].adapt
+            return self.input("07_adaptation", f"encoder/{name}/{'adapt' if adapted else 'convert'}")
+        from nepali_study.data import sources
+
+        return sources.model(name)
 
     def keep(self, record: Record, folder: str) -> Artifact:
         """Copy a job's files to the output folder, where users and later notebooks read them."""
@@ -58,7 +98,7 @@ class Study:
         for record in self.records(notebook).values():
             if name in (record.kept, record.name):
                 path = self.outputs.path / record.kept if record.kept else self.work / record.key / "out"
-                if storage.digest(path) == record.digest:
+                if storage.digest(path, CARD) == record.digest:
                     return Artifact(f"{notebook}/{record.name}", path, record.digest)
         raise StudyError(f"The {name} that {notebook} makes is missing or altered. Run {notebook} first.")
 
@@ -71,6 +111,9 @@ class Study:
                 if inputs.get(f"{earlier}/{record.name}", record.digest) != record.digest:
                     raise StudyError(f"{earlier} has changed since {notebook} ran. Run {notebook} again.")
         return found
+
+    def has(self, notebook: str) -> bool:
+        return bool(self.outputs.notebooks().get(notebook, {}).get("finished"))
 
     def _read(self, notebook: str) -> dict[str, Record]:
         entry = self.outputs.notebooks().get(notebook, {})

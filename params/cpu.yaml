@@ -68,7 +68,10 @@ pretraining:
       word_vectors: true
 
 classification:
-  max_words: 64
+  max_words: 40
+  last_words: 16
+  audit:
+    second: {labelled: sib200-nepali, setting: {learning_rate: 3.0e-4, batch_size: 16, epochs: 6, warmup: 0.1}}
   grid:
     - {learning_rate: 2.0e-5, batch_size: 32, epochs: 2}
     - {learning_rate: 3.0e-5, batch_size: 32, epochs: 2}
@@ -76,7 +79,7 @@ classification:
   models:
     distilbert: {encoder: distilbert}
     deberta: {encoder: deberta}
-    modernbert: {encoder: modernbert}
+    modernbert: {encoder: modernbert, grid: [*fast]}
     distilbert-no-pretraining: {encoder: distilbert, pretrained: false, grid: [*fast]}
     xlm-r-first-2-layers:
       encoder: FacebookAI/xlm-roberta-base
@@ -134,3 +137,19 @@ recipes:
     with-wordpiece: {<<: *ours, tokenizer: wordpiece-cased, against: ours}
     no-vowel-signs:
       {<<: *ours, tokenizer: wordpiece-stripped, against: with-wordpiece, claim: Vowel signs matter}
+
+adaptation:
+  release:
+    model: {architecture: modernbert, layers: 4, hidden: 256, heads: 4}
+    recipe:
+      <<: *our-recipe
+      learning_rate: 0.0012
+      muon_rate: 0.004
+      weight_decay: 0.05
+      batch_size: 32
+      last_phase: {share: 0.1, block: 256, batch_size: 16}
+    budget: {block: 128, max_tokens: 30000000, evaluations: 15, eval_blocks: 128}
+  systems:
+    released: {encoder: released, setting: *fast}
+  best_system: released
+  best_encoder: released

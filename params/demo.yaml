@@ -50,7 +50,12 @@ pretraining:
     xlm-roberta: {learning_rate: 0.002, batch_size: 16, mask_rates: 0.15}
 
 classification:
-  max_words: 20
+  max_words: 16
+  last_words: 4
+  audit:
+    first: 20
+    last: 10
+    second: {labelled: demo-sentiment, setting: {learning_rate: 2.0e-3, batch_size: 16, epochs: 2}}
   grid:
     - {learning_rate: 2.0e-5, batch_size: 16, epochs: 3}
     - {learning_rate: 2.0e-3, batch_size: 16, epochs: 10}
@@ -82,3 +87,65 @@ recipes:
     flat-mask-rate: {<<: *paper, mask_rates: 0.175, against: paper, claim: A rising mask rate helps}
     with-repeats: {<<: *ours, keep_repeats: true, against: ours, claim: Deduplication helps}
     without-vowel-signs: {<<: *ours, tokenizer: wordpiece-stripped, against: ours, claim: Vowel signs matter}
+
+# The demo's own xlm-roberta stands in for a multilingual model here too.
+adaptation:
+  release:
+    model: &tiny {architecture: modernbert, layers: 2, hidden: 64, heads: 2}
+    recipe: {learning_rate: 0.002, batch_size: 16, mask_rates: 0.3, frequency_bias: true, word_vectors: true}
+    budget: {block: 32, epochs: 3, evaluations: 3, eval_blocks: 16}
+  encoders:
+    trimmed:
+      encoder: xlm-roberta
+      layers: 1
+      adapt: &adapt
+        recipe: {learning_rate: 0.001, batch_size: 8, mask_rates: 0.2}
+        budget: {block: 32, max_tokens: 2000, evaluations: 1, eval_blocks: 4}
+    moved: {encoder: xlm-roberta, vocabulary: study}
+  systems:
+    linear: {features: {words: 2, first: 1, last: 1}, sizes: [30]}
+    scratch: &scratch
+      encoder: released
+      max_words: 16
+      last_words: 4
+      setting: {learning_rate: 2.0e-3, batch_size: 16, epochs: 4, smoothing: 0.1}
+    student: {<<: *scratch, teacher: linear, seeds: 2}
+    direct: {<<: *scratch, encoder: xlm-roberta, layers: 1}
+    adapted: {<<: *scratch, encoder: trimmed}
+    moved: {<<: *scratch, encoder: moved}
+    linear-refit: {features: {words: 2, first: 1, last: 1}, refit: true}
+    scratch-refit: {<<: *scratch, refit: true}
+    ensemble: {members: {linear-refit: 1, scratch-refit: 1}, refit: true}
+  best_system: ensemble
+  best_encoder: scratch-refit
+
+tasks:
+  datasets:
+    entities: {path: demo-entities, task: ner}
+    tags: {path: demo-treebank, task: pos}
+    trees: {path: demo-treebank, task: parsing}
+    sentiment: {path: demo-sentiment, task: sentiment}
+  vectors: &vectors {size: 32, epochs: 2}
+  models:
+    fasttext: {encoder: fasttext, setting: &quick {learning_rate: 0.005, batch_size: 16, epochs: 6}}
+    bilstm: &bilstm {encoder: bilstm, setting: *quick}
+    released: &released {encoder: released, setting: *quick}
+    xlm-r-stand-in: &multilingual {encoder: xlm-roberta, layers: 1, setting: *quick}
+  analogies:
+    path: nepali-analogies
+    template: "{a} बाट {b} भए {c} बाट {d} हुन्छ ।"
+    models: {released: released}
+
+languages:
+  entries:
+    maithili:
+      script: Devanagari
+      code: mai
+      related: true
+      datasets: {maithili-tags: {path: demo-maithili, task: pos}}
+  vectors: *vectors
+  baseline: *bilstm
+  multilingual: *multilingual
+  own: *released
+  scratch: {<<: *adapt, model: *tiny, vocab_size: 500}
+  adapt: *adapt

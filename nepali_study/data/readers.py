@@ -65,8 +65,13 @@ def stream_corpus(
     config: str | None = None,
     revision: str | None = None,
     scratch: str | Path | None = None,
+    by_line: bool = False,
+    tagged: str = "",
 ) -> Iterator[str]:
-    """The documents of `read_corpus`, one at a time and stored nowhere."""
+    """The documents of `read_corpus`, one at a time and stored nowhere.
+
+    With `by_line`, no file is one document. With `tagged`, only lines that end in a tab and this count.
+    """
     columns = [Column("text", text_column)]
     with _workspace(scratch) as work:
         if is_hub_id(path):
@@ -74,10 +79,13 @@ def stream_corpus(
         else:
             files = find_files(Path(path).expanduser(), pattern, encoding, work / "unpacked")
             if pattern is None:
-                files = _without_paperwork(files)
+                files = without_paperwork(files)
                 files = [file for file in files if file.kind in (".txt", *TABLES)] or files
-            rows = chain.from_iterable(_documents(file, columns, whole=len(files) > 1) for file in files)
-        yield from (row.text for row in checked(rows, str(path), encoding))
+            whole = len(files) > 1 and not by_line
+            rows = chain.from_iterable(_documents(file, columns, whole) for file in files)
+        end = f"\t{tagged}" if tagged else ""
+        texts = (row.text for row in checked(rows, str(path), encoding))
+        yield from (text.removesuffix(end) for text in texts if text.endswith(end))
 
 
 def read_labelled(
@@ -98,7 +106,7 @@ def read_labelled(
             found = _hub_rows(path, _load(path, config, revision, None), columns)
         else:
             files = find_files(Path(path).expanduser(), pattern, encoding, work / "unpacked")
-            found = _labelled_rows(files if pattern else _without_paperwork(files), columns)
+            found = _labelled_rows(files if pattern else without_paperwork(files), columns)
         rows = list(checked(found, str(path), encoding))
     table = {"id": [row.id for row in rows], "text": [row.text for row in rows]}
     table["label"] = class_names(rows, str(path))
@@ -109,7 +117,7 @@ def read_labelled(
     return Dataset.from_dict(table)
 
 
-def _without_paperwork(files: list[File]) -> list[File]:
+def without_paperwork(files: list[File]) -> list[File]:
     return [file for file in files if not PAPERWORK.fullmatch(file.path.name)] or files
 
 
@@ -139,6 +147,16 @@ def _rows(name: str, records: Iterable[Record], split: str | None = None) -> Ite
         yield Row(where, text, f"{name.rpartition('/')[2]}:{number}", label, SPLITS.get(given, split))
 
 
+def _named_splits(file: File) -> set[str]:
+    return {SPLITS[word] for word in re.split(r"[^a-z]+", file.path.name.lower()) if word in SPLITS}
+
+
+def split_of(file: File) -> str | None:
+    """The split that the file's name gives, or else its folder's."""
+    named = _named_splits(file)
+    return min(named) if len(named) == 1 else SPLITS.get(PurePosixPath(file.name).parent.name.lower())
+
+
 def _labelled_rows(files: list[File], columns: Sequence[Column]) -> Iterator[Row]:
     paths = {file: PurePosixPath(file.name) for file in files}
     raw = {p.parent / "raw" for path in paths.values() for p in path.parents if p.name.lower() in SPLITS}
@@ -153,11 +171,9 @@ def _labelled_rows(files: list[File], columns: Sequence[Column]) -> Iterator[Row
         yield from _class_folders(files)
         return
     for file in tables or files:
-        named = {SPLITS[word] for word in re.split(r"[^a-z]+", file.path.name.lower()) if word in SPLITS}
-        split = min(named) if len(named) == 1 else SPLITS.get(paths[file].parent.name.lower())
-        if not tables and len(files) > 1 and not named:
+        if not tables and len(files) > 1 and not _named_splits(file):
             raise StudyError(f"{file.name}: all files are in one folder, so there is a single class.")
-        yield from _rows(file.name, read_records(file, columns), split)
+        yield from _rows(file.name, read_records(file, columns), split_of(file))
 
 
 def _class_folders(files: list[File]) -> Iterator[Row]:

@@ -58,6 +58,10 @@ def _file(name: str, sha256: str | None = None) -> Path | None:
     if entry := CATALOGUE.get(name):
         if "package" in entry:
             return HERE / entry["package"]
+        if "files" in entry:
+            for file, digest in entry["files"].items():
+                download(f"{entry['url']}/{file}", f"{entry['folder']}/{file}", digest)
+            return data_folder() / entry["folder"]
         return download(entry["url"], entry["file"], entry.get("sha256"))
     if name.startswith(("http://", "https://")):
         folder = hashlib.sha256(name.encode()).hexdigest()[:16]
@@ -80,11 +84,12 @@ def _snapshot(name: str, kind: str, patterns: list[str]) -> Path:
 def dataset(source: Source) -> Located:
     from nepali_study.data.readers import is_hub_id
 
-    options = source.model_dump(exclude={"path", "sha256"}, exclude_none=True)
+    options = source.model_dump(include=Source.model_fields.keys() - {"path", "sha256"}, exclude_none=True)
     entry = CATALOGUE.get(source.path, {})
     if path := _file(source.path, source.sha256):
         pinned = "documents" in entry and not options
-        digest = entry["documents"] if pinned else storage.digest(path)
+        listed = "files" in entry and hashlib.sha256(storage.to_json(entry["files"])).hexdigest()
+        digest = entry["documents"] if pinned else listed or storage.digest(path)
         return Located(source.path, path, digest, entry.get("read", {}) | options, pinned)
     if not is_hub_id(source.path) or project.resolve(source.path).parent.exists():
         raise StudyError(f"{source.path} does not exist. Paths start from {project.root()}.")

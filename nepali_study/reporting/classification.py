@@ -12,7 +12,7 @@ from nepali_study.evaluation.selection import best_run
 from nepali_study.params import BASELINES
 from nepali_study.records import Record
 from nepali_study.reporting import style
-from nepali_study.reporting.exhibits import OURS, THEIRS, Plot, Table, group, span, with_published
+from nepali_study.reporting.exhibits import OURS, THEIRS, Plot, Table, group, scored, with_published
 from nepali_study.reporting.pretraining import scale
 from nepali_study.study import Study
 
@@ -38,10 +38,9 @@ def best_encoder(study: Study) -> str:
 
 
 def _reading(study: Study) -> str:
-    words = study.params.classification.max_words
-    return (
-        f"Encoders read {f'the first {words} words' if words else 'one window'}; the SVM reads whole texts."
-    )
+    first, last = study.params.classification.max_words, study.params.classification.last_words
+    read = f"the first {first}{f' and last {last}' if last else ''} words" if first else "one window"
+    return f"Encoders read {read}; the SVM reads whole texts."
 
 
 def table5(study: Study) -> Table:
@@ -74,9 +73,7 @@ def scores(study: Study) -> Table:
         if "epoch" in chosen:
             setting = f"rate {run.parameters['setting']['learning_rate']:g}, epoch {chosen['epoch']}"
         rows.append(
-            {"Model": name, "Chosen on dev": setting, "Dev accuracy": chosen["dev_accuracy"]}
-            | {"Accuracy": score["accuracy"], "95% interval": span(score["accuracy_interval"], ".1f", 100)}
-            | {"Macro-F1": score["macro_f1"], "F1 interval": span(score["macro_f1_interval"], ".2f")}
+            {"Model": name, "Chosen on dev": setting, "Dev accuracy": chosen["dev_accuracy"]} | scored(score)
         )
     tested = np.sum(score["confusion"])
     caption = (

@@ -22,6 +22,7 @@ class Table:
     caption: str
     data: pd.DataFrame
     formats: dict[str, str] = field(default_factory=dict)  # by column, for readers; the CSV keeps numbers
+    shown: bool = True  # a long table of every result is only saved, as CSV
 
 
 @dataclass
@@ -52,6 +53,12 @@ def group(study: Study, notebook: str, prefix: str) -> dict[str, Record]:
     """A notebook's records whose names start with the prefix, by the rest of their names."""
     found = study.records(notebook).items()
     return {name.removeprefix(prefix): record for name, record in found if name.startswith(prefix)}
+
+
+def scored(score: dict[str, Any]) -> dict[str, Any]:
+    """The columns for a classifier's test scores."""
+    accuracy = {"Accuracy": score["accuracy"], "95% interval": span(score["accuracy_interval"], ".1f", 100)}
+    return accuracy | {"Macro-F1": score["macro_f1"], "F1 interval": span(score["macro_f1_interval"], ".2f")}
 
 
 def span(interval: Any, spec: str, scale: float = 1) -> str:

@@ -35,3 +35,26 @@ table5:
   - {Model: nepaliBERT, Epoch: 4, Steps: 3231, Accuracy: 0.8596}
   - {Model: NepaliBERT, Epoch: 6, Steps: 3230, Accuracy: 0.8105}
   - {Model: xlm-roberta-base, Epoch: 5, Steps: 8075, Accuracy: 0.8402}
+# Every accuracy there is a whole count out of the official split's test articles.
+test_texts: 1446
+
+# Weights: those of the architectures at the paper's vocabulary, and XLM-R's own.
+weights: {deberta-base: 118000000, distilbert-base: 62000000, xlm-roberta-base: 278000000}
+# 6 operations for each weight of the layers (85M and 42.5M) and each pretraining token. Derived, not published.
+tflop: {deberta-base: 1480000, distilbert-base: 663000}
+
+# Niraula and Chapagain (2023), micro-F1 on DanfeNER's test split.
+tasks:
+  danfe-ner: {distilbert-base-nepali: 0.80, mbert-uncased: 0.75, nepalibert: 0.70}
+
+# Muller, Anastasopoulos, Sagot and Seddah (2021), When Being Unseen from mBERT is just the Beginning.
+# For Uyghur's adapted mBERT in its own script, the slides give 88.4 in Table 3 and 77.3 beside the transliteration.
+languages:
+  ud-uyghur/pos/own: {baseline: 0.900, scratch: 0.874, multilingual: 0.770, adapted: 0.884}
+  ud-uyghur/pos/latin: {scratch: 0.862, multilingual: 0.879, adapted: 0.898}
+  ud-uyghur/parsing/own: {baseline: 0.679, scratch: 0.573, multilingual: 0.455, adapted: 0.489}
+  ud-uyghur/parsing/latin: {scratch: 0.546, multilingual: 0.650, adapted: 0.668}
+  ud-maltese/pos/own: {baseline: 0.960, scratch: 0.9205, multilingual: 0.920, adapted: 0.964}
+  ud-maltese/parsing/own: {baseline: 0.797, scratch: 0.665, multilingual: 0.744, adapted: 0.821}
+  ud-wolof/pos/own: {baseline: 0.941, scratch: 0.884, multilingual: 0.928, adapted: 0.952}
+  ud-wolof/parsing/own: {baseline: 0.770, scratch: 0.628, multilingual: 0.733, adapted: 0.779}

@@ -14,9 +14,10 @@ DEMO = "Demonstration on model-written text, not a result."
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-def say(text: str) -> None:
-    """A paragraph of prose that the notebook has computed."""
-    display({"text/html": f"<p>{formats.html_text(text)}</p>", "text/plain": text}, raw=True)
+def say(*paragraphs: str) -> None:
+    """Prose that the notebook has computed."""
+    for text in paragraphs:
+        display({"text/html": f"<p>{formats.html_text(text)}</p>", "text/plain": text}, raw=True)
 
 
 def show(study: Study, *exhibits: Table | Plot) -> None:
@@ -28,6 +29,8 @@ def show(study: Study, *exhibits: Table | Plot) -> None:
             data = data.assign(Note=DEMO)
         if isinstance(exhibit, Table):
             study.write(f"tables/{exhibit.name}.csv", formats.to_csv(data))
+            if not exhibit.shown:
+                continue
             study.write(f"tables/{exhibit.name}.md", formats.to_markdown(exhibit).encode())
             study.write(f"tables/{exhibit.name}.tex", formats.to_latex(exhibit).encode())
             display(HTML(formats.to_html(exhibit)))

@@ -15,7 +15,7 @@ COLUMN, PAGE = 3.03, 6.3  # inches
 GREY = "#777777"
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 DASHES = ["-", "--", "-.", ":"]
-MARKERS = "os^DvPX"
+MARKERS = "os^DvPX*<>h"  # 7 colours, 4 dashes and 11 markers: no two models look alike
 
 font_manager.fontManager.addfont(fontpkg.path("Noto Sans Devanagari"))
 sns.set_theme(
@@ -50,7 +50,8 @@ def line(params: Params, model: str) -> dict[str, Any]:
     """A model's colour, dashes and marker, the same in every figure."""
     if model in BASELINES:
         return {"color": GREY, "linestyle": ":", "marker": "o"}
-    place = list(dict.fromkeys([*studied(params), *params.classification.models])).index(model)
+    systems = params.adaptation.systems if params.adaptation else {}
+    place = list(dict.fromkeys([*studied(params), *params.classification.models, *systems])).index(model)
     choices = {"color": _COLOURS, "linestyle": DASHES, "marker": MARKERS}
     return {key: values[place % len(values)] for key, values in choices.items()}
 

@@ -11,7 +11,7 @@ from nepali_study.data import articles as labelled
 from nepali_study.data.corpus import batches, documents
 from nepali_study.jobs import Job
 from nepali_study.storage import Artifact
-from nepali_study.tokenization import saving
+from nepali_study.tokenization import normaliser, saving
 
 _MOST_WORDS = 2_000_000  # remembered at once
 
@@ -22,10 +22,10 @@ def _id_type(pieces: int) -> np.dtype:
 
 def pack(job: Job, corpus: Artifact, articles: Artifact, tokenizer: Artifact) -> dict[str, Any]:
     backend = saving.backend(tokenizer.path)
-    if isinstance(backend.normalizer, normalizers.Sequence):  # ours, and the text has been through it
-        backend.normalizer = None
+    if str(backend.normalizer) == str(normalizers.Sequence(normaliser.steps())):
+        backend.normalizer = None  # ours, and the text has been through it
     backend.encode_special_tokens = True  # a `<mask>` in an article is text
-    pieces, end = backend.get_vocab_size(), backend.token_to_id("</s>")
+    pieces, end = backend.get_vocab_size(), backend.encode("").ids[-1]
 
     code: Any = _id_type(pieces).char
     known: dict[str, bytes] = {}

@@ -41,11 +41,12 @@ def save(tokenizer: Tokenizer, special: dict[str, str], window: int, folder: Pat
 
 
 def save_for_raw_text(
-    tokenizer: PreTrainedTokenizerFast, max_words: int | None, window: int, folder: Path
+    tokenizer: PreTrainedTokenizerFast, max_words: int | None, window: int, folder: Path, last_words: int = 0
 ) -> None:
     """Save an encoder's tokenizer so that it normalises and cuts raw text as the study does."""
     copy = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
     own: Any = copy.normalizer
     rest = [] if own is None else list(own) if type(own).__name__ == "Sequence" else [own]
-    copy.normalizer = normalizers.Sequence([*normaliser.steps(max_words), normalizers.Strip(), *rest])
+    first = normaliser.steps(max_words, last_words)
+    copy.normalizer = normalizers.Sequence([*first, normalizers.Strip(), *rest])
     save(copy, tokenizer.special_tokens_map, window, folder)

@@ -117,7 +117,10 @@ class _CrossEntropy(torch.autograd.Function):
 
 
 def cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
-    """The summed loss of the rows whose label is not -100. It may overwrite the logits."""
-    if logits.is_cpu:
+    """The summed loss of the rows whose label is not -100. It may overwrite the logits.
+
+    A row's label is a class, or a probability for each class.
+    """
+    if logits.is_cpu and not labels.is_floating_point():
         return _CrossEntropy.apply(logits, labels)
     return functional.cross_entropy(logits.float(), labels, reduction="sum")

@@ -81,7 +81,7 @@ def train(
             if step + 1 in stops:
                 model.eval()
                 [scores] = broadcast_object_list([evaluate(step + 1, state["curve"]) if leads else None])
-                _stop_if_diverged(job, settings, step, math.isfinite(scores["dev_loss"]))
+                _stop_if_diverged(job, settings, step, all(map(math.isfinite, scores.values())))
                 state["curve"].append(point | {"train_loss": float(np.mean(state["losses"]))} | scores)
                 state["losses"] = []
                 log(state["curve"][-1])

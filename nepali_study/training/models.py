@@ -33,8 +33,9 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     # Two layers in three look only four tokens each way, which a small model learns from far sooner.
     "modernbert": {"max_position_embeddings": WINDOW, "classifier_pooling": "mean", "local_attention": 8},
 }
+_SAFELY = {"dtype": torch.float32, "trust_remote_code": False}
 
-transformers.logging.set_verbosity_error()  # `load_classifier` judges missing weights itself
+transformers.logging.set_verbosity_error()  # `_load` judges missing weights itself
 transformers.logging.disable_progress_bar()
 
 
@@ -91,20 +92,28 @@ def load_classifier(
     config.id2label = dict(enumerate(classes))
     config.label2id = {name: number for number, name in enumerate(classes)}
     config.problem_type = "single_label_classification"
-    options = {"dtype": torch.float32, "trust_remote_code": False}
     torch.manual_seed(seed)
     if not pretrained:
-        return AutoModelForSequenceClassification.from_config(config, **options)
+        return AutoModelForSequenceClassification.from_config(config, **_SAFELY)
+    return _load(AutoModelForSequenceClassification, folder, config)
+
+
+def load_masked_lm(folder: Path, layers: int | None = None) -> PreTrainedModel:
+    return _load(AutoModelForMaskedLM, folder, load_config(folder, layers), with_head=True)
+
+
+def _load(kind: Any, folder: Path, config: PreTrainedConfig, with_head: bool = False) -> PreTrainedModel:
     try:
-        model, report = AutoModelForSequenceClassification.from_pretrained(
-            folder, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **options
+        model, report = kind.from_pretrained(
+            folder, config=config, output_loading_info=True, ignore_mismatched_sizes=True, **_SAFELY
         )
     except (OSError, UnpicklingError, SafetensorError):
         raise StudyError(
             f"The weights in {folder} are missing, damaged, or hold more than tensors."
         ) from None
     fresh = {*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])}
-    body = sorted(key for key in fresh if key.startswith(model.base_model_prefix) and "pooler" not in key)
+    needed = "" if with_head else model.base_model_prefix
+    body = sorted(key for key in fresh if key.startswith(needed) and "pooler" not in key)
     if body:
         raise StudyError(f"The encoder lacks {len(body)} weights, such as {body[0]}. They would be random.")
     return model

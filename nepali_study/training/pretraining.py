@@ -1,4 +1,4 @@
-"""Masked language modelling from scratch: a full run, or a race to a loss."""
+"""Masked language modelling, from scratch or from an encoder: a full run, or a race to a loss."""
 
 import math
 from typing import Any
@@ -39,7 +39,7 @@ def pretrain(
     job: Job,
     tokens: Artifact,
     tokenizer: Artifact,
-    model: Model,
+    model: Model | Artifact,
     recipe: Recipe,
     budget: Budget,
     threshold: float | None = None,
@@ -49,7 +49,10 @@ def pretrain(
     stream, counts = packing.load(tokens, "train")
     dev = Blocks(packing.load(tokens, "dev")[0], budget.block, vocabulary)
     watched = dev.fixed(budget.eval_blocks, budget.eval_mask_rate)
-    encoder = models.build(model, vocabulary, seed, recipe.dropout, recipe.next_sentence)
+    if isinstance(model, Artifact):
+        encoder = models.load_masked_lm(model.path)
+    else:
+        encoder = models.build(model, vocabulary, seed, recipe.dropout, recipe.next_sentence)
     if recipe.frequency_bias:
         priors.set_frequency_bias(encoder, counts)
     if recipe.word_vectors:

@@ -11,7 +11,7 @@ from transformers import PreTrainedModel
 from transformers.models.deberta.modeling_deberta import DebertaLayerNorm, DisentangledSelfAttention
 
 Batch = dict[str, Tensor]
-LABELS = ("labels", "next_sentence_label")
+LABELS = ("labels", "next_sentence_label", "arcs")
 IGNORE = -100  # the label of a position that is not predicted
 # Model types whose classifier reads only the first position, each with the path to its layers and
 # the module of a layer from whose input on no position looks at another.
@@ -35,11 +35,18 @@ def _narrow(model: PreTrainedModel, select: Callable[[Tensor], Tensor]) -> Any:
     return model.base_model.register_forward_hook(after)
 
 
+def count(labels: Tensor) -> int:
+    """The labels that the loss is a mean of."""
+    return len(labels) if labels.is_floating_point() else int((labels != IGNORE).sum())
+
+
 def heads(model: PreTrainedModel, batch: Batch) -> dict[str, tuple[Tensor, Tensor]]:
     """For each kind of label in the batch: a row of logits for each label that counts, and those labels."""
     inputs = {key: value.to(model.device) for key, value in batch.items() if key not in LABELS}
     labels = batch["labels"]
-    if labels.ndim == 1:
+    if "owners" in batch:  # one of `word_models`, which have heads of their own
+        return model(**{key: value.to(model.device) for key, value in batch.items()})
+    if labels.ndim == 1 or labels.is_floating_point():
         known = model.config.model_type in _POSITION_WISE
         with _narrow(model, lambda states: states[:, :1]) if known else nullcontext():
             return {"labels": (model(**inputs).logits, labels.to(model.device))}

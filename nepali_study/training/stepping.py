@@ -37,9 +37,7 @@ class Stepper:
     def backward(self, batch: Batch, step: int) -> Tensor:
         """Leave the gradient of the whole batch's mean loss on the weights, and return that loss."""
         machine, rows = self.machine, len(batch["labels"])
-        counts = {
-            key: int((batch[key] != shortcuts.IGNORE).sum()) for key in shortcuts.LABELS if key in batch
-        }
+        counts = {key: shortcuts.count(batch[key]) for key in shortcuts.LABELS if key in batch}
         size = min(self.settings.micro_batch or rows, math.ceil(rows / machine.num_processes))
         starts = range(0, rows, size)[machine.process_index :: machine.num_processes]
         total = torch.zeros((), device=machine.device)

@@ -1,0 +1,1 @@
+"""Tagging, parsing, short texts and analogies, in Nepali and in other languages."""
