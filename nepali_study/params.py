@@ -367,7 +367,7 @@ class System(Section):
     members: dict[Name, Rate] | None = Field(None, min_length=1)
     """An ensemble: the weight of each earlier system in a mean of probabilities."""
     encoder: str | None = None
-    """A fine-tuned encoder: `released`, a name in `encoders` or `pretraining.recipes`, a hub model or a folder."""
+    """To fine-tune: `released`, a name in `encoders` or `pretraining.recipes`, a hub model or a folder."""
     layers: Count | None = None
     """Keep only the encoder's first layers."""
     setting: Setting | None = None
@@ -409,6 +409,8 @@ class Adaptation(Section):
     """The final system. Fix it on dev results, before any test score is seen."""
     best_encoder: Name
     """The final single encoder, fixed likewise."""
+    claims: dict[str, tuple[Name, Name]] = {}
+    """For the closing table: claims that the first system beats the second."""
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
@@ -423,6 +425,8 @@ class Adaptation(Section):
         tuned = [name for name, system in earlier.items() if system.encoder]
         if self.best_system not in earlier or self.best_encoder not in tuned:
             raise ValueError("best_system must name a system, and best_encoder one with an encoder")
+        if unknown := {name for pair in self.claims.values() for name in pair} - earlier.keys():
+            raise ValueError(f"claims name {min(unknown)!r}, which is no system")
         return self
 
 

@@ -14,7 +14,18 @@ from nepali_study.params import Params, Section
 
 SECTIONS = list(Params.model_fields)
 # In these mappings the user chooses the keys, and `null` removes an inherited entry, or all of them.
-_NAMED = {"variants", "stand_ins", "compare", "models", "races", "entries", "encoders", "systems", "datasets"}
+_NAMED = {
+    "variants",
+    "stand_ins",
+    "compare",
+    "models",
+    "races",
+    "entries",
+    "encoders",
+    "systems",
+    "datasets",
+    "claims",
+}
 _RECIPES = ("pretraining", "recipes")
 
 

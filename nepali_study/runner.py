@@ -15,6 +15,7 @@ from nepali_study import preflight, progress, project, storage
 from nepali_study.errors import StudyError
 from nepali_study.outputs import Outputs
 from nepali_study.params import Params
+from nepali_study.reporting import page
 
 
 class _OwnKernel(AsyncKernelManager):
@@ -61,6 +62,13 @@ def execute(name: str, params: Params) -> bytes:
     return nbformat.writes(notebook).encode()
 
 
+def _report(outputs: Outputs) -> None:
+    finished = [name for name, entry in outputs.notebooks().items() if entry["finished"]]
+    names = [name for name in finished if (outputs.path / "notebooks" / f"{name}.ipynb").exists()]
+    title = f"{outputs.params.data.language} encoder language models: the {outputs.params.run.name} run"
+    storage.write(outputs.claim("10_plots", page.FILE), page.render(outputs.path, names, title))
+
+
 def run(params: Params, only: list[str] | None = None) -> None:
     names = select(params, only)
     outputs = Outputs(params)
@@ -75,6 +83,7 @@ def run(params: Params, only: list[str] | None = None) -> None:
             )
             notebook = execute(name, params)
             storage.write(outputs.claim(name, f"notebooks/{name}.ipynb"), notebook)
+        _report(outputs)
         progress.say(f"Done in {progress.duration(time.monotonic() - began)}: {project.shown(outputs.path)}")
     finally:
         outputs.unlock()

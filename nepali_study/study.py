@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,11 @@ from nepali_study.records import Record
 from nepali_study.storage import Artifact
 
 CARD = "README.md"  # made from the records, and so no part of a model's digest
+
+
+@cache
+def _read_record(path: Path, *version: int) -> Record:
+    return records.read(path)
 
 
 def _parameters(namespace: Mapping[str, Any]) -> dict[str, Any]:
@@ -36,6 +42,7 @@ class Study:
             raise StudyError(f"{notebook} needs the section `{OPTIONAL[notebook]}` in the parameters.")
         self.outputs = Outputs(self.params)
         self.work = resolve(self.params.run.work)
+        self.floats: dict[str, str] = {}  # the LaTeX that includes each exhibit shown so far
         self._written: dict[str, None] = {}
         self.outputs.conflicts()  # before the lock, which a refused notebook must not keep
         self.outputs.lock()
@@ -124,7 +131,8 @@ class Study:
             raise StudyError(
                 f"Run {notebook} first, to its end: {shown(self.outputs.path)} lacks its results."
             )
-        return {record.name: record for record in map(records.read, paths)}
+        found = (_read_record(path, path.stat().st_mtime_ns, path.stat().st_ino) for path in paths)
+        return {record.name: record for record in found}
 
     def write(self, name: str, content: bytes) -> None:
         storage.write(self._claim(name), content)

@@ -153,3 +153,84 @@ adaptation:
     released: {encoder: released, setting: *fast}
   best_system: released
   best_encoder: released
+
+# The multilingual models keep two layers of twelve, but for XLM-R on DanfeNER and both on the analogies.
+tasks:
+  datasets:
+    danfe-ner: {path: danfe-ner, task: ner}
+    ebiquity-ner: {path: ebiquity-ner, task: ner}
+    crulp-pos: {path: crulp-pos, task: pos}
+    nepsa: {path: nepsa, task: sentiment}
+    hindi-pud: {path: ud-hindi, task: parsing}  # Nepali has no treebank to train on
+  vectors: {epochs: 2}
+  models:
+    fasttext: {encoder: fasttext, min_steps: 600, setting: {learning_rate: 0.01, batch_size: 32, epochs: 4}}
+    bilstm: &bilstm
+      {encoder: bilstm, min_steps: 400, setting: {learning_rate: 0.005, batch_size: 16, epochs: 3, warmup: 0.05}}
+    distilbert: &small
+      encoder: distilbert
+      min_steps: 400
+      setting: {learning_rate: 0.001, batch_size: 16, epochs: 3, warmup: 0.1}
+    deberta: {<<: *small, encoder: deberta}
+    released: &released {<<: *small, encoder: released}
+    mbert: &mbert
+      encoder: google-bert/bert-base-multilingual-cased
+      layers: 2
+      min_steps: 250
+      setting: {learning_rate: 0.0003, batch_size: 16, epochs: 1, warmup: 0.1}
+    xlm-r: {<<: *mbert, encoder: FacebookAI/xlm-roberta-base}
+    xlm-r-whole:
+      encoder: FacebookAI/xlm-roberta-base
+      only: [danfe-ner]
+      setting: {learning_rate: 7.0e-5, batch_size: 16, epochs: 2, warmup: 0.1}
+  analogies:
+    path: nepali-analogies
+    template: "{a} बाट {b} भए {c} बाट {d} हुन्छ ।"
+    models:
+      distilbert: distilbert
+      deberta: deberta
+      released: released
+      mbert-whole: google-bert/bert-base-multilingual-cased
+      xlm-r-whole: FacebookAI/xlm-roberta-base
+
+languages:
+  entries:
+    uyghur:
+      script: Arabic
+      code: uig
+      corpus: [{path: sib200-uyghur, pattern: train.tsv}]
+      datasets: {uyghur-pos: {path: ud-uyghur, task: pos}}
+    maithili:
+      script: Devanagari
+      code: mai
+      related: true
+      corpus: [maithili-mt]
+      datasets: {maithili-topics: {path: sib200-maithili, task: topic}}
+    bhojpuri:
+      script: Devanagari
+      code: bho
+      related: true
+      corpus: [vardial-bhojpuri]
+      datasets:
+        bhojpuri-topics: {path: sib200-bhojpuri, task: topic}
+        bhojpuri-pos: {path: bhojpuri-pos, task: pos, max_train: 800}
+    nepali:
+      script: Devanagari
+      code: nep
+      seen: true
+      datasets: {nepali-pos: {path: crulp-pos, task: pos, max_train: 600}}
+  baseline: {<<: *bilstm, min_steps: 300}
+  multilingual: {<<: *mbert, min_steps: 130}
+  whole:
+    encoder: google-bert/bert-base-multilingual-cased
+    only: [uyghur-pos]
+    setting: {learning_rate: 1.0e-4, batch_size: 16, epochs: 3, warmup: 0.1}
+  own: {<<: *released, min_steps: 200}
+  scratch:
+    vocab_size: 3000
+    model: {architecture: modernbert, layers: 2, hidden: 128, heads: 2}
+    recipe: *our-recipe
+    budget: {block: 64, epochs: 10, max_tokens: 500000, evaluations: 2, eval_blocks: 16}
+  adapt:
+    recipe: {learning_rate: 0.0002, warmup: 0.1, batch_size: 16, mask_rates: 0.2}
+    budget: {block: 64, max_tokens: 100000, evaluations: 1, eval_blocks: 8}

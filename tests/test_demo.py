@@ -10,6 +10,7 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from sklearn.metrics import f1_score
 from transformers import pipeline
 
@@ -34,7 +35,7 @@ def test_every_table_and_figure_of_the_paper_is_there_and_marked(demo):
 
 def test_scores_follow_from_the_predictions(demo):
     scores = pd.read_csv(demo / "tables/scores.csv", index_col="Model")
-    assert sorted(scores.index) == sorted(path.stem for path in demo.glob("predictions/*"))
+    assert sorted(scores.index) == sorted(p.stem for p in demo.glob("predictions/*") if p.stem[:5] != "best-")
     for name, row in scores.iterrows():
         table = pd.read_csv(demo / f"predictions/{name}.csv")
         assert list(table.columns) == ["id", "label", "prediction"]
@@ -63,10 +64,58 @@ def test_a_saved_classifier_gives_raw_text_the_evaluated_prediction(demo, name):
     table = pd.read_csv(demo / f"predictions/{name}.csv")
     classify = pipeline("text-classification", str(demo / "models/classifiers" / name))
     messy = [
-        "\r\n\ufeff" + text.replace(" ", " \xa0\u200b") + " थप" * 900 * (len(text.split()) >= 20)
-        for text in raw[table.id]
+        "\r\n\ufeff" + " \xa0\u200b".join(words[:16] + ["थप"] * 900 * (len(words) > 20) + words[16:])
+        for words in map(str.split, raw[table.id])
     ]
     assert [each["label"] for each in classify(messy)] == list(table.prediction)
+
+
+def test_the_final_systems_scores_follow_from_their_predictions(demo):
+    systems = pd.read_csv(demo / "tables/systems.csv", index_col="System")
+    for file, name in [("best-system", "ensemble"), ("best-encoder", "scratch-refit")]:
+        table = pd.read_csv(demo / f"predictions/{file}.csv")
+        assert systems.Accuracy[name] == pytest.approx((table.label == table.prediction).mean(), abs=1e-5)
+    assert systems["Dev accuracy"].isna().tolist() == [False] * 6 + [True] * 3  # a refit has seen dev
+    assert systems.TFLOP["adapted"] > systems.TFLOP["direct"]
+
+
+def test_every_task_and_language_has_its_scores(demo):
+    tasks, languages = (pd.read_csv(demo / f"tables/{name}.csv") for name in ("tasks", "languages"))
+    assert set(tasks.task) == {"ner", "pos", "parsing", "sentiment", "analogy"}
+    assert len(languages) == 10 and set(languages.script) == {"own", "latin"}
+    for table in (tasks, languages):
+        assert ((table.low <= table.score) & (table.score <= table.high) & (table.high <= 1)).all()
+        assert set(table.cut.dropna()) == {"first 1 layers"}
+    assert tasks.query("task == 'pos' and model == 'bilstm'").score.item() > 0.9
+
+
+def test_every_saved_model_has_a_card(demo):
+    folders = [path.parent for path in demo.rglob("model.safetensors")]
+    assert len(folders) == 9
+    for folder in folders:
+        card = (folder / "README.md").read_text(encoding="utf-8")
+        assert re.findall("^## (.*)", card, re.M)[:4] == ["Use", "Data", "Procedure", "Scores"], folder
+        assert "| demo-articles | model-written |" in card
+    loss = results(demo, "07_adaptation/release/encoder")["test_loss"]
+    assert f"| test | 15% | {loss:.2f} |" in (demo / "model/README.md").read_text(encoding="utf-8")
+
+
+def test_the_report_is_one_page_with_contents(demo):
+    page = BeautifulSoup((demo / "report.html").read_bytes(), "html.parser")
+    assert [link.text[:2] for link in page.select("nav .h1")] == [*(f"{n}." for n in range(1, 10)), "Co"]
+    assert all(page.select(link["href"]) for link in page.select("a"))
+    assert {tag["src"][:15] for tag in page.select("[src]")} == {"data:image/png;"}
+    assert page.select("details pre") and not page.select("script, details[open]")
+
+
+def test_a_kept_encoder_is_not_trained_again(demo, command, tmp_path):
+    shutil.copytree(demo.parents[1], tmp_path, dirs_exist_ok=True)
+    shutil.rmtree(
+        tmp_path / "work" / records.read(demo / "records/07_adaptation/release/pretraining.json").key
+    )
+    result = command(tmp_path, "run", "demo", "--only", "07")
+    assert result.returncode == 0 and "release/pretraining" not in result.stderr, result.stderr
+    assert storage.digest(tmp_path / "outputs/demo/model") == storage.digest(demo / "model")
 
 
 def test_recipes_get_equal_compute_and_never_see_the_test_split(demo):
@@ -100,7 +149,7 @@ def test_notebooks_and_the_log_are_clean(demo):
     for path in [*demo.rglob("*.json"), *demo.rglob("*.ipynb")]:
         assert demo.parents[1].name not in path.read_text(encoding="utf-8"), path
     log = (demo.parents[1] / "log.txt").read_text(encoding="utf-8")
-    assert not re.search(r"warning|traceback|%\|", log, re.I) and len(log.splitlines()) < 150, log
+    assert not re.search(r"warning|traceback|%\|", log, re.I) and len(log.splitlines()) < 300, log
 
 
 def test_plots_need_only_the_records_and_change_no_byte(demo, command, tmp_path):

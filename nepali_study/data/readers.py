@@ -51,7 +51,12 @@ def read_corpus(
     `split`, `config` and `revision` apply to hub data sets. `scratch` is a folder for the Arrow file.
     """
     with _workspace(scratch) as work:
-        options = {"text_column": text_column, "pattern": pattern, "encoding": encoding, "config": config}
+        options: dict[str, Any] = {
+            "text_column": text_column,
+            "pattern": pattern,
+            "encoding": encoding,
+            "config": config,
+        }
         return _store(stream_corpus(path, split=split, revision=revision, scratch=work, **options), work)
 
 

@@ -28,7 +28,7 @@ def date_alone(job: Job, articles: Artifact) -> dict[str, Any]:
 
 
 def suspects(probabilities: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Confident learning: of the classes that get at least their own texts' mean probability, another is likeliest."""
+    """Confident learning: the likeliest class is another, and as likely as it is for its own texts."""
     own = pd.Series(probabilities[np.arange(len(labels)), labels]).groupby(labels).mean()
     thresholds = own.reindex(range(probabilities.shape[1]), fill_value=np.inf).to_numpy()
     confident = np.where(probabilities >= thresholds, probabilities, 0)

@@ -63,9 +63,9 @@ def systems(study: Study) -> Table:
     settings, data = _settings(study), pd.DataFrame(_rows(study))
     caption = (
         f"Test scores of every system. The final ones, {settings.best_system} and the single encoder "
-        f"{settings.best_encoder}, are named in the parameters. Words are those read from a text's start and end. "
-        "A system without a dev score was trained on the dev texts too. TFLOP count our pretraining, adaptation "
-        "and fine-tuning, and leave out the SVM and a multilingual model's own pretraining."
+        f"{settings.best_encoder}, are named in the parameters. Words are those read from a text's start and "
+        "end. A system without a dev score was trained on the dev texts too. TFLOP count our pretraining, "
+        "adaptation and fine-tuning, and leave out the SVM and a multilingual model's own pretraining."
     )
     specs = {
         "Weights (M)": ".1f",
@@ -89,7 +89,8 @@ def verdicts(study: Study) -> list[str]:
         if study.params.data.labelled.path == "16nepalinews":
             side = "above" if score["accuracy"] > theirs["Accuracy"] + 5e-5 else "not above"
             where = "inside" if low <= theirs["Accuracy"] <= high else "outside"
-            text += f" That is {side} the published {theirs['Accuracy']:.2%} of {theirs['Model']}, which is {where} the interval."
+            text += f" That is {side} the published {theirs['Accuracy']:.2%} of {theirs['Model']}, "
+            text += f"which is {where} the interval."
         said.append(text)
     return said
 
@@ -124,8 +125,8 @@ def costs(study: Study) -> Plot:
     panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     figure.legend(*panels[1].get_legend_handles_labels(), loc="outside lower center", ncols=3, fontsize=6.5)
     caption = (
-        "Accuracy against compute and size. A multilingual model's own pretraining is not counted. The published "
-        "models' compute and size are derived from their architectures and tokens."
+        "Accuracy against compute and size. A multilingual model's own pretraining is not counted. The "
+        "published models' compute and size are derived from their architectures and tokens."
     )
     return Plot("accuracy_by_cost", caption, data, figure)
 
@@ -153,7 +154,7 @@ def labels(study: Study) -> list[Plot]:
     style.plain_numbers(axes.xaxis)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend()
-    caption = "Accuracy against the number of labelled texts, with the same settings throughout. One sample of each size."
+    caption = "Accuracy against the number of labelled texts, with the same settings and one sample each."
     return [Plot("accuracy_by_labels", caption, data, figure)]
 
 
@@ -184,9 +185,9 @@ def released(study: Study) -> str:
     found, run = (study.records(NOTEBOOK)[f"release/{name}"].results for name in ("encoder", "pretraining"))
     low, high = found["interval"]
     return (
-        f"The released encoder has {run['weights'] / 1e6:.1f}M weights in {found['megabytes']:.1f} MB, and read "
-        f"{run['curve'][-1]['tokens']:,} tokens. Its loss on the test texts at {found['mask_rate']:.0%} masking is "
-        f"{found['test_loss']:.2f} ({low:.2f} to {high:.2f})."
+        f"The released encoder has {run['weights'] / 1e6:.1f}M weights in {found['megabytes']:.1f} MB, and "
+        f"read {run['curve'][-1]['tokens']:,} tokens. Its loss on the test texts at {found['mask_rate']:.0%} "
+        f"masking is {found['test_loss']:.2f} ({low:.2f} to {high:.2f})."
     )
 
 

@@ -3,7 +3,6 @@
 from itertools import combinations
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
@@ -26,9 +25,9 @@ def cues(study: Study) -> Table:
     edges = study.params.classification.audit
     assert edges
     caption = (
-        f"What a score rests on. The edges are a text's first {edges.first} and last {edges.last} characters. "
-        "Without them, a model is trained and tested on the rest. `earliest dev` holds out each class's earliest "
-        "training texts in place of random ones. No other model of the study sees a date."
+        f"What a score rests on. The edges are a text's first {edges.first} and last {edges.last} "
+        "characters. Without them, a model is trained and tested on the rest. `earliest dev` holds out each "
+        "class's earliest training texts in place of random ones. No other model of the study sees a date."
     ).replace("`", "")
     return Table("audit", caption, pd.DataFrame(rows).sort_values("Model", kind="stable"), _SPECS)
 
@@ -70,11 +69,11 @@ def published_gaps(study: Study) -> Table:
     encoders = study.params.classification.models.keys()
     ours = [p["only_first"] + p["only_second"] for p in pairs if encoders >= {p["first"], p["second"]}]
     caption = (
-        f"Leads in the paper's Table 5, in articles out of {size:,}. McNemar's test at 5%, uncorrected, needs the "
-        "number of articles that only one of the two gets right, which is not published."
+        f"Leads in the paper's Table 5, in articles out of {size:,}. McNemar's test at 5%, uncorrected, "
+        "needs the number of articles that only one of the two gets right, which is not published."
     )
     if ours and study.params.data.labelled.path == "16nepalinews":
-        caption += f" For pairs of our encoders it is {min(ours)} to {max(ours)}, with a median of {np.median(ours):.0f}."
+        caption += f" For pairs of our encoders it is {min(ours)} to {max(ours)}."
     return Table("published_gaps", caption, pd.DataFrame(rows))
 
 
@@ -82,10 +81,10 @@ def noise(study: Study) -> str:
     found = study.records(NOTEBOOK)["audit/noise"].results
     low, high = found["interval"]
     return (
-        f"Confident learning flags {found['share']:.1%} of the training labels (95% interval {low:.1%} to {high:.1%}). "
-        f"If as many test labels are wrong, and nothing in the text gives them away, no model can pass "
-        f"{1 - found['share']:.0%}. The estimate includes the classifier's own confident mistakes, and misses "
-        "wrong labels that it has learnt to expect."
+        f"Confident learning flags {found['share']:.1%} of the training labels (95% interval {low:.1%} to "
+        f"{high:.1%}). If as many test labels are wrong, and nothing in the text gives them away, no model "
+        f"can pass {1 - found['share']:.0%}. The estimate includes the classifier's own confident mistakes, "
+        "and misses wrong labels that it has learnt to expect."
     )
 
 

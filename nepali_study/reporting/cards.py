@@ -15,9 +15,9 @@ from nepali_study.reporting.report import DEMO
 from nepali_study.study import CARD, Study
 
 _LIMITS = (
-    "It knows only the text above, with that text's topics, period and biases, and can repeat names or phrases "
-    "from it. The scores come from one seed, and their intervals cover only the luck of the sample. They say "
-    "little about text of another kind."
+    "It knows only the text above, with that text's topics, period and biases, and can repeat names or "
+    "phrases from it. The scores come from one seed, and their intervals cover only the luck of the sample. "
+    "They say little about text of another kind."
 )
 
 
@@ -31,11 +31,12 @@ def _procedure(steps: list[Record]) -> str:
         settings = {
             k: v for k, v in step.parameters.items() if k not in ("articles", "tokens", "tokenizer", "words")
         }
+        listed = yaml.safe_dump(settings, sort_keys=False, default_flow_style=None, allow_unicode=True)
         machine = step.hardware
         parts.append(
-            f"`{step.job}` with seed {step.seed}, on {machine.get('device', 'cpu')} ({machine['processor']}), "
-            f"in {step.seconds / 60:.1f} minutes:\n\n```yaml\n"
-            f"{yaml.safe_dump(settings, sort_keys=False, default_flow_style=None, allow_unicode=True)}```\n"
+            f"`{step.job}` with seed {step.seed}, on {machine.get('device', 'cpu')} "
+            f"({machine['processor']}), in {step.seconds / 60:.1f} "
+            f"minutes:\n\n```yaml\n{listed}```\n"
         )
     return "\n".join(parts)
 
@@ -84,12 +85,13 @@ def card(study: Study, records: dict[str, Record], name: str) -> str:
             f"---\nlibrary_name: transformers\npipeline_tag: {task}\n---\n",
             f"# A {markdown_text(data.language)} {'classifier' if record.job == 'finetune' else 'encoder'}\n",
             *[f"{DEMO}\n"] * is_demo(study.params),
-            f"It has {weights / 1e6:.1f}M weights, and was made by nepali-study's notebook `{name.partition('/')[0]}`.\n",
-            f'## Use\n\n```python\nfrom transformers import pipeline\n\nmodel = pipeline("{task}", "path/to/this/folder")\n```\n',
+            f"It has {weights / 1e6:.1f}M weights, and comes from nepali-study's `{study.notebook}`.\n",
+            f"## Use\n\n```python\nfrom transformers import pipeline\n",
+            f'model = pipeline("{task}", "path/to/this/folder")\n```\n',
             "## Data\n\n"
             + _table(
                 terms,
-                "Everything that the model or its tokenizer was made from. Its use is subject to these terms.",
+                "What the model and its tokenizer were made from, with the terms of each.",
             ),
             f"## Procedure\n\n{_procedure(steps)}",
             f"## Scores\n\n{_scores(record, steps, readers)}",

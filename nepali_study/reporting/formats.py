@@ -9,6 +9,8 @@ import pandas as pd
 from nepali_study.reporting.exhibits import Table
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
+_DEVANAGARI = re.compile("[\u0900-\u097f◌][\u0900-\u097f◌\u200c\u200d]*")
+_WRAP = 48  # characters
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {c: f"{{{c}}}" for c in "[]*"}
 _LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -57,7 +59,9 @@ def html_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in text)
+    r"""Devanagari goes inside `\deva`, which a document defines to switch the font."""
+    escaped = "".join(_LATEX.get(character, character) for character in text)
+    return _DEVANAGARI.sub(r"\\deva{\g<0>}", escaped)
 
 
 def to_markdown(table: Table) -> str:
@@ -68,16 +72,30 @@ def to_markdown(table: Table) -> str:
 
 
 def to_latex(table: Table) -> str:
-    header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in _rows(table))
-    columns = "".join("r" if numeric else "l" for numeric in _numeric(table))
+    """It needs booktabs and graphicx. A table wider than the page is scaled down, and a long cell wraps."""
+    cells = _rows(table)
+    header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in cells)
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    columns = "".join(
+        "r" if numeric else "l" if width <= _WRAP else rf"p{{{min(width / 3, 26):.0f}em}}"
+        for numeric, width in zip(_numeric(table), widths, strict=True)
+    )
     return "\n".join(
         [
-            *(r"\begin{table*}", r"\centering\scriptsize\setlength{\tabcolsep}{3pt}"),
+            r"\providecommand{\deva}[1]{#1}",
+            *(r"\begin{table*}", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}"),
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             *(rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            *(r"\end{tabular}", rf"\caption{{{latex_text(table.caption)}}}", rf"\label{{tab:{table.name}}}"),
+            *(r"\end{tabular}}", latex_caption(table.caption), rf"\label{{tab:{table.name}}}"),
             "\\end{table*}\n",
         ]
     )
+
+
+def latex_caption(caption: str) -> str:
+    """LaTeX numbers its floats itself, so the paper's number becomes a remark."""
+    renamed = re.sub(r"^((?:Table|Figure) A?\d)\.", r"After the paper's \1.", caption)
+    return rf"\caption{{{latex_text(renamed)}}}"
 
 
 def to_html(table: Table) -> str:

@@ -32,8 +32,8 @@ def results(study: Study) -> Table:
             | {"published": theirs.get(model.removesuffix("-whole"), math.nan)}
         )
     caption = (
-        "Every result on the languages' test splits, with the ends of its 95% interval. One seed. The published "
-        "scores are Muller et al.'s, with the whole of mBERT and far more raw text."
+        "Every result on the languages' test splits, with the ends of its 95% interval. One seed. The "
+        "published scores are Muller et al.'s, with the whole of mBERT and far more raw text."
     )
     return Table("languages", caption, pd.DataFrame(rows), SPECS, shown=False)
 
@@ -44,7 +44,7 @@ def _beats(first: Row, second: Row) -> bool | None:
 
 
 def difficulty(baseline: Row, multilingual: Row, adapted: Row) -> str:
-    """Muller et al.'s rule: does the multilingual model beat the baseline at once, after adaptation, or never?"""
+    """Muller et al.'s rule: does the model beat the baseline at once, after adaptation, or never?"""
     direct, later = _beats(multilingual, baseline), _beats(adapted, baseline)
     if direct:
         return "easy"
@@ -73,9 +73,10 @@ def overview(study: Study) -> Table:
         f", cut to its first {settings.multilingual.layers} layers" if settings.multilingual.layers else ""
     )
     caption = (
-        "Test scores in percent, with half the width of the 95% interval. The baseline is a BiLSTM over fastText, "
-        f"a stand-in for UDPipe. The multilingual model is {settings.multilingual.encoder}{layers}, and the class "
-        "holds for that model. Adapted models first went on with masked language modelling in the language."
+        "Test scores in percent, with half the width of the 95% interval. The baseline is a BiLSTM over "
+        "fastText, a stand-in for UDPipe. The multilingual model is "
+        f"{settings.multilingual.encoder}{layers}, and the class holds for that model. Adapted models first "
+        "went on with masked language modelling in the language."
     )
     return Table("languages_by_model", caption, pd.DataFrame(rows))
 
@@ -94,7 +95,7 @@ def text(study: Study) -> Table:
             )
         )
         rows.append({"Language": name, "Words of raw text": record.results["words"], **tokens})
-    caption = "Each language's raw text, its training sentences included, and how much training it got in its own script."
+    caption = "Each language's raw text, with its training sentences, and its training in its own script."
     return Table("language_text", caption, pd.DataFrame(rows))
 
 
@@ -113,7 +114,8 @@ def changes(study: Study) -> list[str]:
             ("scratch", "own"),
         )
         parts = [
-            f"{label}: {rows[new]['score']:.1%} and {rows[old]['score']:.1%}, {words[_beats(rows[new], rows[old])]}"
+            f"{label}: {rows[new]['score']:.1%} and {rows[old]['score']:.1%}, "
+            f"{words[_beats(rows[new], rows[old])]}"
             for label, (new, old) in pairs.items()
             if new in rows and old in rows
         ]

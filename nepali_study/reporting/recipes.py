@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
 
 from nepali_study.evaluation.selection import best_run
+from nepali_study.evaluation.statistics import accuracy_interval
 from nepali_study.reporting import style
 from nepali_study.reporting.exhibits import Plot, Table, group, span
 from nepali_study.study import Study
@@ -32,7 +33,7 @@ def race(study: Study) -> Table:
         accuracy = best_run(group(study, NOTEBOOK, f"classify/{name}/").values()).results["chosen"][
             "dev_accuracy"
         ]
-        interval = binomtest(round(accuracy * texts), texts).proportion_ci(method="wilson")
+        interval = accuracy_interval(np.arange(texts) < round(accuracy * texts))
         row: dict[str, Any] = {
             "Recipe": name,
             "Model": f"{model['architecture']} {model['layers']} × {model['hidden']}",
@@ -52,7 +53,7 @@ def race(study: Study) -> Table:
     return Table("recipes", caption, pd.DataFrame(rows), specs)
 
 
-def _differences(study: Study) -> list[dict[str, Any]]:
+def paired(study: Study) -> list[dict[str, Any]]:
     rows = []
     for name, record in group(study, NOTEBOOK, "compare/").items():
         entry, found = study.params.recipes.entries[name], record.results
@@ -75,10 +76,10 @@ def differences(study: Study) -> list[Table]:
         "Each recipe minus the one that it is set against, with paired 95% bootstrap intervals over dev "
         "texts. They are not corrected for their number, and do not cover the luck of the seed."
     )
-    specs, tables = {"Bits": "+.3f", "Accuracy points": "+.1f"}, []
-    if rows := [row for row in _differences(study) if not row["Claim"]]:
+    specs, tables, found = {"Bits": "+.3f", "Accuracy points": "+.1f"}, [], paired(study)
+    if rows := [row for row in found if not row["Claim"]]:
         tables.append(Table("ingredients", method, pd.DataFrame(rows).drop(columns="Claim"), specs))
-    if rows := [row for row in _differences(study) if row["Claim"]]:
+    if rows := [row for row in found if row["Claim"]]:
         caption = f"A claim holds where the recipe that goes without is worse. {method}"
         tables.append(Table("claims", caption, pd.DataFrame(rows), specs))
     return tables

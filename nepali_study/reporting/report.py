@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from IPython.display import HTML, Image, display
 
-from nepali_study.reporting import formats
+from nepali_study.reporting import formats, latex
 from nepali_study.reporting.exhibits import Plot, Table, is_demo
 from nepali_study.study import Study
 
@@ -33,9 +33,11 @@ def show(study: Study, *exhibits: Table | Plot) -> None:
                 continue
             study.write(f"tables/{exhibit.name}.md", formats.to_markdown(exhibit).encode())
             study.write(f"tables/{exhibit.name}.tex", formats.to_latex(exhibit).encode())
+            study.floats[exhibit.name] = rf"\input{{tables/{exhibit.name}}}"
             display(HTML(formats.to_html(exhibit)))
         else:
             study.write(f"figures/{exhibit.name}.csv", formats.to_csv(data))
+            study.floats[exhibit.name] = latex.figure(exhibit)
             _draw(study, exhibit)
         display(HTML(f"<p><em>{formats.html_text(exhibit.caption)}</em></p>"))
 

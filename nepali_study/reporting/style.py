@@ -1,5 +1,6 @@
 """One look for every figure: ACL column widths, colour-blind colours, and a font for Devanagari."""
 
+from pathlib import Path
 from typing import Any
 
 import fontpkg
@@ -17,7 +18,8 @@ _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 DASHES = ["-", "--", "-.", ":"]
 MARKERS = "os^DvPX*<>h"  # 7 colours, 4 dashes and 11 markers: no two models look alike
 
-font_manager.fontManager.addfont(fontpkg.path("Noto Sans Devanagari"))
+FONT = Path(fontpkg.path("Noto Sans Devanagari"))
+font_manager.fontManager.addfont(FONT)
 sns.set_theme(
     "paper",
     "whitegrid",

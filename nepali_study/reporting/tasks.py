@@ -35,8 +35,8 @@ def data(study: Study) -> Table:
         more = {"Test words": record.results["words"]["test"], "Test sentences in the corpus": seen[name]}
         rows.append({"Data set": name, "Task": record.parameters["task"], **counts, **more})
     caption = (
-        "Sentences in each split. A split that the source lacks is drawn with the seed. The last column counts "
-        "test sentences of 20 letters or more that occur, unlabelled, in our pretraining text."
+        "Sentences in each split. A split that the source lacks is drawn with the seed. The last column "
+        "counts test sentences of 20 letters or more that occur, unlabelled, in our pretraining text."
     )
     return Table("task_data", caption, pd.DataFrame(rows))
 
@@ -72,8 +72,8 @@ def overview(study: Study) -> Table:
         f"{', '.join(each.dataset.unique())}: {name}" for name, each in rows.groupby("measure", sort=False)
     )
     caption = (
-        f"Test scores in percent, with half the width of the 95% interval ({measures}). One seed. The BiLSTM over "
-        "fastText is a stand-in for ELMo, UDPipe and Stanza. An empty cell was not run."
+        f"Test scores in percent, with half the width of the 95% interval ({measures}). One seed. The BiLSTM "
+        "over fastText is a stand-in for ELMo, UDPipe and Stanza. An empty cell was not run."
     )
     return Table("tasks_by_model", caption, table.reset_index())
 

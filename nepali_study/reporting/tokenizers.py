@@ -71,6 +71,32 @@ def table2(study: Study) -> Table:
     return Table("table2_tokens", caption, data.assign(Count=data.Tokens.str.split().str.len()))
 
 
+def boundaries(study: Study) -> Plot:
+    data = table2(study).data.query("Source == @OURS and not Tokens.str.contains('Ġ')")[
+        ["Tokenizer", "Tokens"]
+    ]
+    figure, [[axes]] = style.panels(1, 1, style.PAGE, 0.2 + 0.24 * len(data))
+    axes.set(yticks=range(len(data)), yticklabels=data.Tokenizer, xticks=[], ylim=(len(data) - 0.5, -0.5))
+    axes.grid(False)
+    for row, tokens in enumerate(data.Tokens):
+        last = axes.text(0, row, " ", va="center")
+        for number, token in enumerate(tokens.split()):
+            box = {
+                "boxstyle": "square,pad=0.1",
+                "linewidth": 0,
+                "facecolor": ["#bfe1f5", "#f7cf8b"][number % 2],
+            }
+            place = {"xycoords": (last, "data"), "xytext": (3, 0), "textcoords": "offset points"}
+            piece = token.removeprefix("##").replace("▁", "_")
+            last = axes.annotate(piece, (1, row + 0.15), size=7.5, bbox=box, in_layout=False, **place)
+    return Plot(
+        "token_boundaries",
+        "The same tokens in alternating colours, without the byte-level ones.",
+        data,
+        figure,
+    )
+
+
 def comparison(study: Study) -> Table:
     rows = [
         {

@@ -14,6 +14,7 @@ from nepali_study.errors import StudyError
 MAX_TREE = 250  # words; a parser reads a sentence in one piece
 _INLINE = re.compile(r"([^<>]*)(?:<(\w+)>|[<>]|$)")
 _ENTITY = re.compile(r"O|[BIES]-\S+")
+_COMMENT = re.compile(r"# \S+ (=|.* )|#\s*$|# (newdoc|newpar)")  # not the word `#` with its tag
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 Lines = list[tuple[int, str]]
 
@@ -64,13 +65,14 @@ def is_tree(heads: list[int]) -> bool:
 
 
 def _columns(name: str, lines: Lines, task: str) -> Sentence:
-    words, tags = [], []
+    words: list[str] = []
+    tags = []
     for number, line in lines:
         *word, tag = (
             line.strip(" \t").split("\t") if "\t" in line.strip() else re.split("[ \t]+", line.rstrip())
         )
         tag = tag.strip().upper()
-        if line.startswith("#") and len(word) > 1 and not words:
+        if _COMMENT.match(line) and not words:
             continue
         if not word or (task == "ner" and not _ENTITY.fullmatch(tag)):
             example = "O or B-PER" if task == "ner" else "NOUN"
@@ -96,7 +98,7 @@ def read(file: File, task: str) -> Iterator[Sentence]:
     kind = "treebank" if file.kind == ".conllu" or task == "parsing" else None
     for filled, group in groupby(numbered, lambda pair: bool(pair[1].strip())):
         lines = [pair for pair in group if filled and not pair[1].startswith("-DOCSTART-")]
-        if (first := next((line for _, line in lines if not line.startswith("#")), None)) is None:
+        if (first := next((line for _, line in lines if not _COMMENT.match(line)), None)) is None:
             continue
         if not kind:
             inline = task == "pos" and re.match(r"\s*[^<>\t]+<\w+>", first)

@@ -78,7 +78,7 @@ class Examples:
     @torch.no_grad()
     def predict(self, model: word_models.WordModel) -> tuple[list[list[str]], list[list[int]]]:
         """Each sentence's tags and heads."""
-        found = {}
+        found: dict[int, tuple[list[int], ...]] = {}
         for rows in batches.by_length(self.lengths):
             with kernels.for_cpu() if model.device.type == "cpu" else nullcontext():
                 guessed = model.predict(

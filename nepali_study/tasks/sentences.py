@@ -40,7 +40,7 @@ def _read(job: Job, source: Located, task: str) -> pd.DataFrame:
     else:
         files = find_files(source.path, options.get("pattern"), options.get("encoding"), scratch)
         if task not in WHOLE_TEXT:
-            rows = [
+            rows: list[dict[str, Any]] = [
                 {
                     "id": where,
                     "words": words,
@@ -65,7 +65,7 @@ def _read(job: Job, source: Located, task: str) -> pd.DataFrame:
 
 
 def prepare_sentences(job: Job, source: Located, task: str, max_train: int | None) -> dict[str, Any]:
-    """A given test split stays whole. Elsewhere a sentence occurs once, in the most held-out of its splits."""
+    """A given test split stays whole. Any other sentence is kept once, in its most held-out split."""
     table = _read(job, source, task)
     table["words"] = [[normalise(word).replace(" ", "") for word in words] for words in table.words]
     table["text"] = [" ".join(filter(None, words)) for words in table.words]

@@ -15,6 +15,7 @@ from nepali_study.params import Budget, Recipe, Run, Setting, Source
 from nepali_study.storage import Artifact
 from nepali_study.tokenization import packing, saving
 from nepali_study.training import loop, models, optimisers, shortcuts
+from nepali_study.training.batches import epoch as epoch_of
 from nepali_study.training.finetuning import Texts
 from nepali_study.training.masking import Blocks
 from nepali_study.training.pretraining import block_losses, pretrain
@@ -65,7 +66,11 @@ def finetune(workload, scratch):
     """The peer's sample, with the embedding rows that all the articles need. The second epoch is timed."""
     model, table, texts = classifier(workload)
     train = texts(table[table.split == "train"].sample(workload.steps * workload.batch, random_state=0))
-    batches = [rows for epoch in (0, 1) for rows in train.epoch(workload.batch, np.random.default_rng(epoch))]
+    batches = [
+        rows
+        for epoch in (0, 1)
+        for rows in epoch_of(train.lengths, workload.batch, np.random.default_rng(epoch))
+    ]
     with shortcuts.only_embeddings_of(
         model, torch.cat([*texts(table).ids, torch.tensor([train.pad])]).unique()
     ):
