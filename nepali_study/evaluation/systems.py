@@ -10,6 +10,7 @@ from scipy.special import softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 from nepali_study.data import articles as labelled
 from nepali_study.evaluation import baselines, predictions
@@ -17,7 +18,7 @@ from nepali_study.jobs import Job
 from nepali_study.params import Audit, Feature
 from nepali_study.storage import Artifact
 
-_SHARPNESS = 4  # turns an SVM's margins into probabilities; chosen on dev loss
+_SHARPNESS = 4  # turns an SVM's margins into probabilities
 _FOLDS = 5
 _LETTERS = regex.compile(r"[\p{L}\p{M}\u200c\u200d]+")
 
@@ -71,7 +72,11 @@ def linear(
         if len(seen := np.unique(labels[trained])) == 1:
             margins[asked, seen[0]] = 0
             return 0
-        svm = LinearSVC(tol=1e-2, random_state=job.run.seed).fit(matrix[trained], labels[trained])
+        # Small classes count more, by the root of their rarity. On dev this raises accuracy and macro-F1.
+        weights = 1.5 * compute_sample_weight("balanced", labels[trained]) ** 0.5
+        by_class = dict(zip(labels[trained], weights, strict=True))
+        svm = LinearSVC(tol=1e-2, class_weight=by_class, random_state=job.run.seed)
+        svm.fit(matrix[trained], labels[trained])
         scores = svm.decision_function(matrix[asked])
         margins[np.ix_(asked, seen)] = scores if scores.ndim == 2 else np.stack([-scores, scores], 1)
         return svm.coef_.size

@@ -86,7 +86,7 @@ def card(study: Study, records: dict[str, Record], name: str) -> str:
             f"# A {markdown_text(data.language)} {'classifier' if record.job == 'finetune' else 'encoder'}\n",
             *[f"{DEMO}\n"] * is_demo(study.params),
             f"It has {weights / 1e6:.1f}M weights, and comes from nepali-study's `{study.notebook}`.\n",
-            f"## Use\n\n```python\nfrom transformers import pipeline\n",
+            "## Use\n\n```python\nfrom transformers import pipeline\n",
             f'model = pipeline("{task}", "path/to/this/folder")\n```\n',
             "## Data\n\n"
             + _table(
