@@ -10,7 +10,7 @@ from typing import TextIO
 from tqdm import tqdm
 
 LOG_SECONDS = 30
-_streams: list[TextIO] = []
+_stream: TextIO | None = None
 
 
 def interactive() -> bool:
@@ -21,13 +21,14 @@ def interactive() -> bool:
 
 
 def show_on(stream: TextIO) -> None:
-    _streams.append(stream)
+    global _stream
+    _stream = stream
 
 
 def console() -> TextIO:
     """The terminal or log behind a headless kernel, so that progress stays out of the saved notebook."""
-    if _streams:
-        return _streams[-1]
+    if _stream:
+        return _stream
     if "ipykernel" not in type(sys.stderr).__module__:
         return sys.stderr
     try:

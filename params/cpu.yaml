@@ -149,10 +149,48 @@ adaptation:
       batch_size: 32
       last_phase: {share: 0.1, block: 256, batch_size: 16}
     budget: {block: 128, max_tokens: 30000000, evaluations: 15, eval_blocks: 128}
+  encoders:
+    xlm-r-trimmed: &trimmed
+      encoder: FacebookAI/xlm-roberta-base
+      layers: 2
+      adapt:
+        recipe: {learning_rate: 0.0003, warmup: 0.1, batch_size: 16, mask_rates: 0.2}
+        budget: {block: 64, max_tokens: 500000, evaluations: 2, eval_blocks: 16}
+    xlm-r-moved: {<<: *trimmed, vocabulary: study}
   systems:
-    released: {encoder: released, setting: *fast}
-  best_system: released
-  best_encoder: released
+    linear: &linear {features: {words: 1.5, spaced-words: 1.5, first: 1, last: 1, shapes: 0.5}, sizes: [300, 1000, 3000]}
+    # The ways to get an encoder, compared on short inputs for one epoch.
+    scratch: &short
+      encoder: released
+      max_words: 24
+      last_words: 8
+      setting: &tuning {learning_rate: 0.001, muon_rate: 0.0007, batch_size: 32, epochs: 1, warmup: 0.1, smoothing: 0.1}
+      seeds: 3
+      sizes: [300, 1000, 3000]
+    scratch-student: {<<: *short, teacher: linear, seeds: 1, sizes: []}
+    xlm-r-2-layers: &direct
+      encoder: FacebookAI/xlm-roberta-base
+      layers: 2
+      max_words: 24
+      last_words: 8
+      setting: {learning_rate: 0.0003, batch_size: 16, epochs: 1, warmup: 0.1}
+    xlm-r-2-trimmed-adapted: {<<: *direct, encoder: xlm-r-trimmed}
+    xlm-r-2-moved-adapted: {<<: *direct, encoder: xlm-r-moved}
+    xlm-r-whole-short-input:
+      encoder: FacebookAI/xlm-roberta-base
+      max_words: 12
+      last_words: 4
+      setting: {learning_rate: 5.0e-5, batch_size: 32, epochs: 1, warmup: 0.1}
+    # The final systems.
+    linear-refit: {<<: *linear, sizes: [], refit: true}
+    scratch-long: &long {encoder: released, max_words: 140, last_words: 30, setting: {<<: *tuning, epochs: 2}, refit: true}
+    scratch-long-student: {<<: *long, teacher: linear-refit}
+    ensemble: {members: {linear-refit: 2, scratch-long: 1, scratch-long-student: 1}, refit: true}
+  best_system: ensemble
+  best_encoder: scratch-long-student
+  claims:
+    An encoder of the language beats a multilingual one: [scratch, xlm-r-2-layers]
+    Adapting a multilingual encoder to the language helps: [xlm-r-2-trimmed-adapted, xlm-r-2-layers]
 
 # The multilingual models keep two layers of twelve, but for XLM-R on DanfeNER and both on the analogies.
 tasks:

@@ -37,6 +37,7 @@ classification:
     - {learning_rate: 3.0e-5, batch_size: 32, epochs: 3}
     - &fast {learning_rate: 1.0e-4, batch_size: 32, epochs: 3, warmup: 0.1}
   models:
+    modernbert: {grid: [*fast]}
     distilbert-no-pretraining: {grid: [*fast]}
     xlm-r-first-2-layers: null
     xlm-r:
@@ -46,3 +47,64 @@ classification:
 recipes:
   budget: {max_tflop: 1000}
   grid: [{learning_rate: 2.0e-4, batch_size: 32, epochs: 2, warmup: 0.1}]
+
+# From here on, the multilingual models are whole.
+adaptation:
+  release:
+    model: {layers: 7}  # the most that fits 25 MB
+    recipe: {batch_size: 128, last_phase: {batch_size: 64}}
+    budget: {epochs: 12, max_tokens: null}
+  encoders:
+    xlm-r-trimmed: &whole
+      layers: null
+      adapt: {recipe: {learning_rate: 0.0001, batch_size: 64}, budget: {block: 256, max_tokens: 15000000}}
+    xlm-r-moved: *whole
+  systems:
+    scratch: &long {max_words: 200, last_words: 40, setting: {epochs: 3}}
+    scratch-student: *long
+    xlm-r-2-layers: null
+    xlm-r-2-trimmed-adapted: null
+    xlm-r-2-moved-adapted: null
+    xlm-r-whole-short-input: null
+    ensemble: null
+    xlm-r: &xlm-r
+      {encoder: FacebookAI/xlm-roberta-base, max_words: 200, last_words: 40,
+       setting: {learning_rate: 3.0e-5, batch_size: 16, epochs: 3, warmup: 0.1}}
+    xlm-r-trimmed-adapted: {<<: *xlm-r, encoder: xlm-r-trimmed}
+    xlm-r-moved-adapted: {<<: *xlm-r, encoder: xlm-r-moved}
+    xlm-r-adapted-refit: {<<: *xlm-r, encoder: xlm-r-trimmed, refit: true}
+    all-three: {members: {linear-refit: 1, scratch-long: 1, xlm-r-adapted-refit: 1}, refit: true}
+  best_system: all-three
+  best_encoder: xlm-r-adapted-refit
+  claims:
+    An encoder of the language beats a multilingual one: [scratch, xlm-r]
+    Adapting a multilingual encoder to the language helps: [xlm-r-trimmed-adapted, xlm-r]
+
+tasks:
+  vectors: {epochs: 5}
+  models:
+    bilstm: &bilstm {min_steps: 2000, setting: {epochs: 10}}
+    distilbert: &base {min_steps: 1000, setting: {learning_rate: 0.0001, epochs: 5}}
+    deberta: *base
+    mbert: &multilingual {layers: null, min_steps: 1000, setting: {learning_rate: 5.0e-5, epochs: 5}}
+    xlm-r: *multilingual
+    xlm-r-whole: null
+
+languages:
+  entries:
+    uyghur: {datasets: {uyghur-parsing: {path: ud-uyghur, task: parsing}}}
+    bhojpuri: {datasets: {bhojpuri-pos: {max_train: null}}}
+    nepali: {datasets: {nepali-pos: {max_train: null}}}
+    maltese:
+      script: Latin
+      code: mlt
+      datasets: {maltese-pos: {path: ud-maltese, task: pos}, maltese-parsing: {path: ud-maltese, task: parsing}}
+    wolof:
+      script: Latin
+      code: wol
+      datasets: {wolof-pos: {path: ud-wolof, task: pos}, wolof-parsing: {path: ud-wolof, task: parsing}}
+  baseline: *bilstm
+  multilingual: *multilingual
+  whole: null
+  scratch: {budget: {epochs: 20, max_tokens: 10000000}}
+  adapt: {recipe: {learning_rate: 5.0e-5}, budget: {block: 128, epochs: 10, max_tokens: 5000000}}

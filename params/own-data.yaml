@@ -25,7 +25,9 @@ pretraining:
   recipes: {distilbert: null, deberta: null}
 
 classification:
-  max_words: 128  # of each text; null reads as many as the encoder's window holds
+  max_words: 128  # from each text's start
+  last_words: 32  # from its end
+  audit: null
   grid:  # the best setting and epoch are chosen on the dev split
     - {learning_rate: 2.0e-4, batch_size: 16, epochs: 8, warmup: 0.1}
     - {learning_rate: 5.0e-4, batch_size: 16, epochs: 8, warmup: 0.1}
@@ -37,3 +39,8 @@ classification:
     xlm-r-first-2-layers: null
     # Any hub model or local model folder can join:
     # xlm-r: {encoder: FacebookAI/xlm-roberta-base, grid: [{learning_rate: 2.0e-5, batch_size: 16, epochs: 5}]}
+
+# Notebooks 7 to 9 are about Nepali benchmarks.
+adaptation: null
+tasks: null
+languages: null

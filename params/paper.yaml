@@ -54,6 +54,8 @@ pretraining:
 # The paper gives neither the length nor the batches. These batches fit the steps in its Table 5.
 classification:
   max_words: null
+  audit:
+    second: {labelled: sib200-nepali, setting: {learning_rate: 3.0e-5, batch_size: 16, epochs: 10}}
   grid:
     - {learning_rate: 2.0e-5, batch_size: 8, epochs: 6}
     - {learning_rate: 3.0e-5, batch_size: 8, epochs: 6}
@@ -105,3 +107,96 @@ recipes:
     with-repeats: {<<: *tuned, keep_repeats: true, against: paper-tuned, claim: Deduplication helps}
     with-wordpiece: {<<: *tuned, tokenizer: wordpiece-cased, against: paper-tuned}
     no-vowel-signs: {<<: *tuned, tokenizer: wordpiece-stripped, against: with-wordpiece, claim: Vowel signs matter}
+
+# None of the settings from here on is published, or has been tuned at this size.
+adaptation:
+  release:
+    model: {architecture: modernbert, layers: 7, hidden: 256, heads: 4}
+    recipe: &ours
+      {learning_rate: 0.001, muon_rate: 0.002, weight_decay: 0.05, betas: [0.9, 0.95], warmup: 0.02, decay: 0.6,
+       batch_size: 128, mask_rates: 0.3, frequency_bias: true, word_vectors: true}
+    budget: {block: 256, epochs: 2}
+  encoders:
+    xlm-r-trimmed: &trimmed
+      encoder: FacebookAI/xlm-roberta-base
+      adapt:
+        recipe: &adapting {learning_rate: 5.0e-5, warmup: 0.05, batch_size: 32, mask_rates: 0.15}
+        budget: {block: 512, epochs: 1}
+    xlm-r-moved: {<<: *trimmed, vocabulary: study}
+  systems:
+    linear: &linear {features: {words: 1.5, spaced-words: 1.5, first: 1, last: 1, shapes: 0.5}, sizes: [300, 1000, 3000]}
+    scratch: &tuned-base
+      {encoder: deberta, max_words: 250, last_words: 40, seeds: 3,
+       setting: &base-setting {learning_rate: 3.0e-5, batch_size: 16, epochs: 4, warmup: 0.1}}
+    xlm-r: {<<: *tuned-base, encoder: FacebookAI/xlm-roberta-base}
+    xlm-r-trimmed-adapted: {<<: *tuned-base, encoder: xlm-r-trimmed}
+    xlm-r-moved-adapted: {<<: *tuned-base, encoder: xlm-r-moved}
+    linear-refit: {<<: *linear, sizes: [], refit: true}
+    scratch-refit: {<<: *tuned-base, refit: true}
+    ensemble: {members: {linear-refit: 1, scratch-refit: 1}, refit: true}
+  best_system: ensemble
+  best_encoder: scratch-refit
+  claims:
+    An encoder of the language beats a multilingual one: [scratch, xlm-r]
+    Adapting a multilingual encoder to the language helps: [xlm-r-trimmed-adapted, xlm-r]
+
+tasks:
+  datasets:
+    danfe-ner: {path: danfe-ner, task: ner}
+    ebiquity-ner: {path: ebiquity-ner, task: ner}
+    crulp-pos: {path: crulp-pos, task: pos}
+    nepsa: {path: nepsa, task: sentiment}
+    hindi-pud: {path: ud-hindi, task: parsing}
+  models:
+    fasttext: {encoder: fasttext, min_steps: 1000, setting: {learning_rate: 0.01, batch_size: 32, epochs: 5}}
+    bilstm: &bilstm {encoder: bilstm, min_steps: 3000, setting: {learning_rate: 0.003, batch_size: 16, epochs: 15}}
+    distilbert: &learner {encoder: distilbert, min_steps: 1500, setting: *base-setting}
+    deberta: &own {<<: *learner, encoder: deberta}
+    mbert: &mbert {<<: *learner, encoder: google-bert/bert-base-multilingual-cased}
+    xlm-r: {<<: *learner, encoder: FacebookAI/xlm-roberta-base}
+  analogies:
+    path: nepali-analogies
+    template: "{a} बाट {b} भए {c} बाट {d} हुन्छ ।"
+    models:
+      {distilbert: distilbert, deberta: deberta, mbert: google-bert/bert-base-multilingual-cased,
+       xlm-r: FacebookAI/xlm-roberta-base}
+
+languages:
+  entries:
+    uyghur:
+      script: Arabic
+      code: uig
+      corpus: [{path: HuggingFaceFW/fineweb-2, config: uig_Arab}]
+      datasets: {uyghur-pos: {path: ud-uyghur, task: pos}, uyghur-parsing: {path: ud-uyghur, task: parsing}}
+    maltese:
+      script: Latin
+      code: mlt
+      corpus: [{path: HuggingFaceFW/fineweb-2, config: mlt_Latn}]
+      datasets: {maltese-pos: {path: ud-maltese, task: pos}, maltese-parsing: {path: ud-maltese, task: parsing}}
+    wolof:
+      script: Latin
+      code: wol
+      corpus: [{path: HuggingFaceFW/fineweb-2, config: wol_Latn}]
+      datasets: {wolof-pos: {path: ud-wolof, task: pos}, wolof-parsing: {path: ud-wolof, task: parsing}}
+    maithili:
+      script: Devanagari
+      code: mai
+      related: true
+      corpus: [{path: HuggingFaceFW/fineweb-2, config: mai_Deva}]
+      datasets: {maithili-topics: {path: sib200-maithili, task: topic}}
+    bhojpuri:
+      script: Devanagari
+      code: bho
+      related: true
+      corpus: [{path: HuggingFaceFW/fineweb-2, config: bho_Deva}]
+      datasets: {bhojpuri-topics: {path: sib200-bhojpuri, task: topic}, bhojpuri-pos: {path: bhojpuri-pos, task: pos}}
+    nepali: {script: Devanagari, code: nep, seen: true, datasets: {nepali-pos: {path: crulp-pos, task: pos}}}
+  baseline: *bilstm
+  multilingual: *mbert
+  own: {<<: *learner, encoder: released, setting: {learning_rate: 0.0005, batch_size: 16, epochs: 5, warmup: 0.1}}
+  scratch:
+    vocab_size: 16000
+    model: {architecture: modernbert, layers: 6, hidden: 384, heads: 6}
+    recipe: *ours
+    budget: {block: 128, epochs: 20, max_tokens: 500000000}
+  adapt: {recipe: *adapting, budget: {block: 128, epochs: 10, max_tokens: 100000000}}

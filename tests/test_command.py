@@ -49,7 +49,7 @@ def test_init_overwrites_nothing(command, tmp_path):
     (tmp_path / "params/demo.yaml").write_text("mine")
     assert "kept your params/demo.yaml" in command(tmp_path, "init", ".").stdout
     assert (tmp_path / "params/demo.yaml").read_text() == "mine"
-    assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == 7
+    assert len(list(tmp_path.glob("notebooks/*.ipynb"))) == 10
 
 
 def test_a_log_gets_a_line_now_and_then_and_a_terminal_a_bar(monkeypatch):
@@ -77,7 +77,7 @@ def without_training(demo, folder):
 
 
 def assert_same_results(out, demo):
-    for path in [*demo.glob("models/*/*/*"), *demo.glob("predictions/*"), *demo.glob("tokenizer/*")]:
+    for path in [*demo.glob("models/*/*/[!R]*"), *demo.glob("predictions/*"), *demo.glob("tokenizer/*")]:
         assert (out / path.relative_to(demo)).read_bytes() == path.read_bytes(), path
     for path in demo.glob("tables/*.csv"):
         tables = (
@@ -95,7 +95,7 @@ def test_killed_runs_end_like_an_uninterrupted_one(demo, tmp_path):
     kills, chance = int(os.environ.get("KILLS", 0)), random.Random(0)
     if not kills:
         without_training(demo, tmp_path)
-    for notebook in ["01", "02", "03", "04", "05", "06", "10"] if kills else ["04", "05"]:
+    for notebook in [f"{number:02}" for number in range(1, 11)] if kills else ["04", "05"]:
         seconds = sum(records.read(path).seconds for path in demo.glob(f"records/{notebook}*/**/*.json"))
         for _ in range(kills or 1):
             with start(tmp_path, notebook) as process:

@@ -7,7 +7,7 @@ from nepali_study.errors import StudyError
 from nepali_study.params import Budget, Params, Recipe
 from nepali_study.training.pretraining import pretrain
 
-PROFILES = ["demo", "cpu", "gpu", "paper", "own-data"]
+PROFILES = ["demo", "cpu", "gpu", "paper", "own-data", "fine-tune"]
 
 
 @pytest.mark.parametrize("name", PROFILES)

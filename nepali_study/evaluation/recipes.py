@@ -11,6 +11,7 @@ from transformers import AutoModelForMaskedLM
 
 from nepali_study import storage
 from nepali_study.data import articles as labelled
+from nepali_study.errors import StudyError
 from nepali_study.evaluation import predictions, statistics
 from nepali_study.jobs import Job
 from nepali_study.storage import Artifact
@@ -21,12 +22,13 @@ from nepali_study.training.shortcuts import IGNORE
 
 FILE = "bits.json"
 _MASKED = 0.15
+_LONGEST = 40  # characters; anything longer is an address, or text without its spaces
 
 
 def passages(texts: list[str], words: int) -> list[tuple[list[str], set[int]]]:
     """A passage from each text, and which of its words are masked. They depend on the texts alone."""
     random, found = np.random.default_rng(0), []
-    for each in filter(None, map(str.split, texts)):
+    for each in filter(None, ([word for word in text.split() if len(word) <= _LONGEST] for text in texts)):
         start = random.integers(max(len(each) - words, 0) + 1)
         passage = each[start : start + words]
         chosen = random.permutation(len(passage))[: max(round(_MASKED * len(passage)), 1)]
@@ -36,15 +38,18 @@ def passages(texts: list[str], words: int) -> list[tuple[list[str], set[int]]]:
 
 def word_bits(job: Job, encoder: Artifact, articles: Artifact, words: int) -> dict[str, Any]:
     """All of a masked word's pieces are hidden, and predicted at once."""
-    tokenizer, backend = saving.load(encoder.path), saving.backend(encoder.path)
+    tokenizer = saving.load(encoder.path)
+    backend = tokenizer.backend_tokenizer
     backend.encode_special_tokens = True
     model = AutoModelForMaskedLM.from_pretrained(encoder.path).to(device.choose(job.run.device))
     room = models.window(model, tokenizer) - 1
     rows, characters = [], []
     for passage, chosen in passages(list(labelled.load(articles, "dev").text), words):
         pieces = [each.ids for each in backend.encode_batch_fast(passage, add_special_tokens=False)]
+        if sum(map(len, pieces)) >= room:  # cut short, its masked words would cost no bits
+            raise StudyError(f"A passage of {words} words overflows the encoder. Lower recipes.words.")
         hidden = [place in chosen for place, ids in enumerate(pieces) for _ in ids]
-        rows.append(torch.tensor([[tokenizer.bos_token_id, *chain(*pieces)], [0, *hidden]]).T[:room])
+        rows.append(torch.tensor([[tokenizer.bos_token_id, *chain(*pieces)], [0, *hidden]]).T)
         characters.append(sum(len(passage[place]) + 1 for place in chosen))  # with its space
     ids, hidden_ids = pad_sequence(rows, True, -1).unbind(2)
     batch = {
