@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
-from nepali_study.params import Optimiser, Params, Recipe, Section
+from nepali_study.params import Params, Section
 
 PAGE = Path(__file__).parents[1] / "docs/parameters.md"
 MARK = "<!-- The rest is generated: python -m tests.parameters_page -->\n"
@@ -31,14 +31,14 @@ def link(section):
 def page():
     lines, waiting = [], [sections_in(field.annotation)[0] for field in Params.model_fields.values()]
     for section in waiting:
-        parent = section.__base__ if section.__base__ in (Optimiser, Recipe) else None
+        parent = None if section.__base__ is Section else section.__base__
         lines += ["", f"## {section.__name__}", ""]
         lines += [f"Also takes every setting of {link(parent)}.", ""] if parent else []
         lines += ["| Setting | Default | Meaning |", "|---|---|---|"]
         for name, field in section.model_fields.items():
             if not (parent and name in parent.model_fields):
                 inner, options = sections_in(field.annotation), choices(field.annotation)
-                default = "required" if field.is_required() else f"`{json.dumps(field.default)}`"
+                default = "required" if field.is_required() else f"`{json.dumps(field.default, default=lambda _: {})}`"
                 meaning = field.description + "".join(f" See {link(each)}." for each in inner)
                 meaning += f" One of {', '.join(f'`{option}`' for option in options)}." * bool(options)
                 lines.append(f"| `{name}` | {default} | {meaning} |")
