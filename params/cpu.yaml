@@ -155,7 +155,7 @@ adaptation:
       layers: 2
       adapt:
         recipe: {learning_rate: 0.0003, warmup: 0.1, batch_size: 16, mask_rates: 0.2}
-        budget: {block: 64, max_tokens: 500000, evaluations: 2, eval_blocks: 16}
+        budget: {block: 64, max_tokens: 300000, evaluations: 2, eval_blocks: 16}
     xlm-r-moved: {<<: *trimmed, vocabulary: study}
   systems:
     linear: &linear {features: {words: 1.5, spaced-words: 1.5, first: 1, last: 1, shapes: 0.5}, sizes: [300, 1000, 3000]}
@@ -220,7 +220,7 @@ tasks:
     xlm-r-whole:
       encoder: FacebookAI/xlm-roberta-base
       only: [danfe-ner]
-      setting: {learning_rate: 7.0e-5, batch_size: 16, epochs: 2, warmup: 0.1}
+      setting: {learning_rate: 7.0e-5, batch_size: 16, epochs: 1, warmup: 0.1}
   analogies:
     path: nepali-analogies
     template: "{a} बाट {b} भए {c} बाट {d} हुन्छ ।"
