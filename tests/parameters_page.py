@@ -38,7 +38,11 @@ def page():
         for name, field in section.model_fields.items():
             if not (parent and name in parent.model_fields):
                 inner, options = sections_in(field.annotation), choices(field.annotation)
-                default = "required" if field.is_required() else f"`{json.dumps(field.default, default=lambda _: {})}`"
+                default = (
+                    "required"
+                    if field.is_required()
+                    else f"`{json.dumps(field.default, default=lambda _: {})}`"
+                )
                 meaning = field.description + "".join(f" See {link(each)}." for each in inner)
                 meaning += f" One of {', '.join(f'`{option}`' for option in options)}." * bool(options)
                 lines.append(f"| `{name}` | {default} | {meaning} |")

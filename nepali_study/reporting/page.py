@@ -18,6 +18,11 @@ def render(folder: Path, names: list[str], title: str) -> bytes:
             n for n, cell in enumerate(own) if "closing" in cell.metadata.get("tags", []) and names[1:]
         ]
         cells += [cell for cell in own[min(closing, default=0) :] if not cell.source.startswith("Next: [")]
+    cells = [
+        cell
+        for cell in cells
+        if {"parameters", "injected-parameters"}.isdisjoint(cell.metadata.get("tags", []))
+    ]
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     exporter = HTMLExporter(

@@ -60,5 +60,6 @@ def line(params: Params, model: str) -> dict[str, Any]:
 
 def plain_numbers(axis: mpl.axis.Axis) -> None:
     """Ticks such as 20k and 1.5M, on a linear or a logarithmic axis."""
-    axis.set_major_formatter(mpl.ticker.EngFormatter(sep=""))
+    large = mpl.ticker.EngFormatter(sep="")
+    axis.set_major_formatter(lambda value, _: large(value) if value >= 1 else f"{value:g}")
     axis.set_minor_formatter(mpl.ticker.NullFormatter())
