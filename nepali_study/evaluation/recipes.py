@@ -11,6 +11,7 @@ from transformers import AutoModelForMaskedLM
 
 from nepali_study import storage
 from nepali_study.data import articles as labelled
+from nepali_study.data.text import script_share
 from nepali_study.errors import StudyError
 from nepali_study.evaluation import predictions, statistics
 from nepali_study.jobs import Job
@@ -36,7 +37,7 @@ def passages(texts: list[str], words: int) -> list[tuple[list[str], set[int]]]:
     return found
 
 
-def word_bits(job: Job, encoder: Artifact, articles: Artifact, words: int) -> dict[str, Any]:
+def word_bits(job: Job, encoder: Artifact, articles: Artifact, words: int, script: str) -> dict[str, Any]:
     """All of a masked word's pieces are hidden, and predicted at once."""
     tokenizer = saving.load(encoder.path)
     backend = tokenizer.backend_tokenizer
@@ -44,7 +45,9 @@ def word_bits(job: Job, encoder: Artifact, articles: Artifact, words: int) -> di
     model = AutoModelForMaskedLM.from_pretrained(encoder.path).to(device.choose(job.run.device))
     room = models.window(model, tokenizer) - 1
     rows, characters = [], []
-    for passage, chosen in passages(list(labelled.load(articles, "dev").text), words):
+    # Garbled text takes dozens of byte tokens a word, or a single unknown one, and would swamp the mean.
+    texts = [text for text in labelled.load(articles, "dev").text if script_share(text, script) >= 0.5]
+    for passage, chosen in passages(texts, words):
         pieces = [each.ids for each in backend.encode_batch_fast(passage, add_special_tokens=False)]
         if sum(map(len, pieces)) >= room:  # cut short, its masked words would cost no bits
             raise StudyError(f"A passage of {words} words overflows the encoder. Lower recipes.words.")
