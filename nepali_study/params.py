@@ -287,19 +287,13 @@ class Classification(Section):
     max_words: int | None = Field(ge=2, le=10_000)
     """Encoders read a text's first words, the same for every tokenizer. `null` fills their window."""
     last_words: int = Field(0, ge=0, le=1000)
-    """Of a longer text they also read this many words from its end. It needs `max_words`."""
+    """Of a longer text they also read this many words from its end, unless `max_words` is `null`."""
     audit: Audit | None = None
     """Also ask what the data set measures: topics, or its sources' habits, dates and wrong labels."""
     grid: list[Setting] = Field(min_length=1)
     """The settings to try for each model."""
     models: dict[Name, Classifier] = Field(min_length=1)
     """The classifiers to fine-tune. The majority class and TF-IDF with an SVM are always added."""
-
-    @model_validator(mode="after")
-    def _has_a_start(self) -> Self:
-        if self.last_words and not self.max_words:
-            raise ValueError("last_words needs max_words")
-        return self
 
 
 class Entry(Recipe):

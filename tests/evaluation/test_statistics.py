@@ -54,5 +54,7 @@ def test_bits_per_character_are_the_stock_models(run_job, sample, pretrain_tiny)
         loss = model(ids.masked_fill(hidden, 4), labels=ids.masked_fill(~hidden, -100)).loss
         bits += loss.item() * int(hidden.sum()) / math.log(2)
         characters += sum(len(passage[word]) + 1 for word in chosen)
-    results, _ = run_job(recipes.word_bits, encoder=encoder, articles=sample.articles, words=12)
+    results, _ = run_job(
+        recipes.word_bits, encoder=encoder, articles=sample.articles, words=12, script="Devanagari"
+    )
     assert results["bits_per_character"] == pytest.approx(bits / characters, rel=1e-4)
