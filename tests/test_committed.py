@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from nepali_study import records, storage
 from tests import parameters_page
 
 ROOT = Path(__file__).parents[1]
@@ -29,10 +30,23 @@ def test_the_readme_gives_the_committed_figures():
         assert (predicted.label == predicted.prediction).sum() / 1446 == pytest.approx(
             row["Accuracy"], abs=1e-5
         )
-        assert (
-            f"| {row['Model']} | {row['Accuracy']:.1%} | {row['95% interval']} | {row['Macro-F1']:.2f} |"
-            in README
+    systems = pd.read_csv(CPU / "tables/systems.csv", index_col=0)
+    quoted = re.findall(r"^\| `(.*?)` \| .*? \| (.*) \|$", README, re.M)
+    assert len(quoted) == 3
+    for name, figures in quoted:
+        row = systems.loc[name]
+        assert figures == f"{row.Accuracy:.2%} | {row['95% interval']} | {row['Macro-F1']:.2f}"
+    for file, name in [("best-encoder", quoted[0][0]), ("best-system", quoted[1][0])]:
+        predicted = pd.read_csv(CPU / f"predictions/{file}.csv")
+        assert (predicted.label == predicted.prediction).sum() / 1446 == pytest.approx(
+            systems.Accuracy[name], abs=1e-5
         )
+    released = records.read(CPU / "records/07_adaptation/release/encoder.json")
+    assert storage.digest(CPU / "model", "README.md") == released.digest
+    assert (
+        f"is {released.results['megabytes']:.0f} MB, has a test loss of {released.results['test_loss']:.2f}"
+        in README
+    )
     table = (CPU / "tables/tokenizers.md").read_text(encoding="utf-8")
     tokens = {row[1]: row[3] for row in (f" {line}".split(" | ") for line in table.splitlines()) if row[3:]}
     ours, theirs = tokens["bpe-joined-weighted (ours)"], tokens["maskey-unigram"]
