@@ -15,7 +15,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("nepali-study", description="A study of Nepali encoder language models.")
     commands = parser.add_subparsers(dest="command", required=True)
     run = commands.add_parser("run", help="run the notebooks; finished work is skipped, and the rest resumes")
-    run.add_argument("profile", metavar="PROFILE_OR_FILE", help="demo, cpu, gpu, paper or a parameter file")
+    names = ", ".join(project.profile_names())
+    run.add_argument("profile", metavar="PROFILE_OR_FILE", help=f"{names}, or a parameter file")
     run.add_argument(
         "--only", nargs="+", action="extend", metavar="NN", help="these notebooks, such as 04 05"
     )

@@ -7,18 +7,14 @@ import pickle
 import socket
 import subprocess
 import sys
-import threading
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import psutil
-
 from nepali_study import progress, storage
 from nepali_study.errors import StudyError
+from nepali_study.helpers import end_with
 
 if TYPE_CHECKING:
     from nepali_study.jobs import Job
@@ -52,19 +48,6 @@ def call(function: Callable[..., dict[str, Any]], job: "Job", arguments: dict[st
         raise StudyError(answer["error"])
     job.earlier_seconds = answer["earlier_seconds"]
     return answer["results"]
-
-
-def end_with(parent: int) -> None:
-    """End this helper process with its parent. Left behind, it would hang or write into the next run."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _work(request: Path) -> None:

@@ -8,7 +8,7 @@ from multiprocessing import get_context
 
 from nepali_study.data import sources
 from nepali_study.errors import StudyError
-from nepali_study.launch import end_with
+from nepali_study.helpers import end_with
 from nepali_study.params import RELEASED, WORD_BASELINES, Analogies, Params, Section, Source
 from nepali_study.project import NOTEBOOKS
 

@@ -33,7 +33,7 @@ def locate(profile: str) -> Path:
     for path in (project.resolve(profile), project.find("params", f"{profile}.yaml")):
         if path.is_file():
             return path
-    names = sorted(path.stem for path in project.shipped("params").glob("*.yaml"))
+    names = project.profile_names()
     raise StudyError(f"{profile!r} is neither a parameter file nor a profile ({', '.join(names)}).")
 
 

@@ -53,6 +53,10 @@ def shipped(folder: str) -> Path:
     return PACKAGE / folder if (PACKAGE / folder).is_dir() else PACKAGE.parent / folder
 
 
+def profile_names() -> list[str]:
+    return sorted(path.stem for path in shipped("params").glob("*.yaml"))
+
+
 def find(folder: str, name: str) -> Path:
     """The project's own copy of a notebook or profile if it has one, else ours."""
     own = root() / folder / name

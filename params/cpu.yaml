@@ -220,7 +220,7 @@ tasks:
     xlm-r-whole:
       encoder: FacebookAI/xlm-roberta-base
       only: [danfe-ner]
-      setting: {learning_rate: 7.0e-5, batch_size: 16, epochs: 1, warmup: 0.1}
+      setting: {learning_rate: 5.0e-5, batch_size: 16, epochs: 4, warmup: 0.1}
   analogies:
     path: nepali-analogies
     template: "{a} बाट {b} भए {c} बाट {d} हुन्छ ।"

@@ -9,7 +9,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from nepali_study.data.overlap import HeldOut, fingerprint
 from nepali_study.data.text import bare_words, normalise, script_share
-from nepali_study.launch import end_with
+from nepali_study.helpers import end_with
 
 REASONS = ("empty", "not in the script", "repeat", "overlaps held-out text")
 

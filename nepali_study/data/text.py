@@ -50,6 +50,12 @@ def script_share(text: str, script: str) -> float:
     return np.count_nonzero(inside) / max(len(letters), 1)
 
 
+def letters(text: str) -> str:
+    """The text without its marks, digits, punctuation and spaces."""
+    codes = _code_points(text)
+    return codes[_table(r"\p{L}").take(codes)].tobytes().decode("utf-32-le")
+
+
 def bare_words(text: str) -> list[bytes]:
     """The words by which copies are recognised: no punctuation, joiners or case, but every mark."""
     codes = _code_points(text.replace("\u200c", "").replace("\u200d", "").lower())

@@ -9,7 +9,17 @@ from matplotlib.ticker import PercentFormatter
 from nepali_study.params import Adaptation
 from nepali_study.records import Record
 from nepali_study.reporting import style
-from nepali_study.reporting.exhibits import OURS, PUBLISHED, THEIRS, Plot, Table, beside_paper, group, scored
+from nepali_study.reporting.exhibits import (
+    OURS,
+    PUBLISHED,
+    THEIRS,
+    Plot,
+    Table,
+    ancestry,
+    beside_paper,
+    group,
+    scored,
+)
 from nepali_study.study import Study
 
 NOTEBOOK = "07_adaptation"
@@ -18,14 +28,6 @@ NOTEBOOK = "07_adaptation"
 def _settings(study: Study) -> Adaptation:
     assert study.params.adaptation
     return study.params.adaptation
-
-
-def ancestry(records: dict[str, Record], name: str) -> dict[str, Record]:
-    """A record, named with its notebook, and all that it rests on."""
-    found = {name: records[name]}
-    for earlier in records[name].inputs.keys() & records.keys():
-        found |= ancestry(records, earlier)
-    return dict(sorted(found.items()))
 
 
 def _tflop(record: Record) -> float:

@@ -8,8 +8,7 @@ import yaml
 from nepali_study.data.sources import CATALOGUE
 from nepali_study.project import NEEDS
 from nepali_study.records import Record
-from nepali_study.reporting.adaptation import ancestry
-from nepali_study.reporting.exhibits import Table, is_demo, scored
+from nepali_study.reporting.exhibits import Table, ancestry, is_demo, scored
 from nepali_study.reporting.formats import markdown_text, to_markdown
 from nepali_study.reporting.report import DEMO
 from nepali_study.study import CARD, Study

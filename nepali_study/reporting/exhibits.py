@@ -55,6 +55,14 @@ def group(study: Study, notebook: str, prefix: str) -> dict[str, Record]:
     return {name.removeprefix(prefix): record for name, record in found if name.startswith(prefix)}
 
 
+def ancestry(records: dict[str, Record], name: str) -> dict[str, Record]:
+    """A record, named with its notebook, and all that it rests on."""
+    found = {name: records[name]}
+    for earlier in records[name].inputs.keys() & records.keys():
+        found |= ancestry(records, earlier)
+    return dict(sorted(found.items()))
+
+
 def scored(score: dict[str, Any]) -> dict[str, Any]:
     """The columns for a classifier's test scores."""
     accuracy = {"Accuracy": score["accuracy"], "95% interval": span(score["accuracy_interval"], ".1f", 100)}

@@ -29,7 +29,9 @@ class Question(NamedTuple):
     a: str
     b: str
     c: str
-    options: list[str]  # the answer, a wrong form of the same word, the example's answer, and another's
+    options: list[
+        str
+    ]  # the answer, a wrong form of its word, and both forms of a word not in the prompt
 
 
 def questions(source: Artifact) -> list[Question]:
@@ -45,7 +47,7 @@ def questions(source: Artifact) -> list[Question]:
         for place, row in enumerate(rows):
             for step in range(1, EXAMPLES + 1):
                 example, third = rows[place - step], rows[place - step - 1]
-                options = [row["answer"], row["other"], example["answer"], third["answer"]]
+                options = [row["answer"], row["other"], third["answer"], third["other"]]
                 found.append(
                     Question(
                         str(category), row["index"], example["word"], example["answer"], row["word"], options
@@ -108,9 +110,14 @@ def log_probabilities(model: Any, tokenizer: Any, prompts: list[tuple[str, str, 
 
 
 def ask_encoder(job: Job, source: Artifact, encoder: Artifact, template: str) -> dict[str, Any]:
+    """The option that the analogy makes likeliest, against the same sentence with its three words masked.
+
+    Without that comparison, the shortest and commonest option would win.
+    """
     model, asked = models.load_masked_lm(encoder.path).to(device.choose(job.run.device)), questions(source)
-    before, after = template.split("{d}")
-    prompts = [(before.format(a=q.a, b=q.b, c=q.c), option, after) for q in asked for option in q.options]
-    return _scored(
-        asked, log_probabilities(model, saving.load(encoder.path), prompts).reshape(len(asked), -1)
-    )
+    tokenizer, (before, after) = saving.load(encoder.path), template.split("{d}")
+    blank = before.format_map(dict.fromkeys("abc", tokenizer.mask_token))
+    prompts = [(before.format_map(q._asdict()), option, after) for q in asked for option in q.options]
+    told = log_probabilities(model, tokenizer, prompts)
+    untold = log_probabilities(model, tokenizer, [(blank, option, after) for _, option, _ in prompts])
+    return _scored(asked, (told - untold).reshape(len(asked), -1))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -18,7 +19,7 @@ from nepali_study.storage import Artifact
 from nepali_study.tasks import measures, vectors, word_models
 from nepali_study.tasks.sentences import WHOLE_TEXT
 from nepali_study.tokenization import saving
-from nepali_study.training import batches, kernels, loop, models, shortcuts
+from nepali_study.training import batches, loop, models, shortcuts, stepping
 from nepali_study.training.shortcuts import IGNORE
 
 CHUNK = 128  # words; a longer record is tagged in parts, and a longer text is classified by its first
@@ -75,12 +76,11 @@ class Examples:
             for key, filler in self.fillers.items()
         }
 
-    @torch.no_grad()
     def predict(self, model: word_models.WordModel) -> tuple[list[list[str]], list[list[int]]]:
         """Each sentence's tags and heads."""
         found: dict[int, tuple[list[int], ...]] = {}
         for rows in batches.by_length(self.lengths):
-            with kernels.for_cpu() if model.device.type == "cpu" else nullcontext():
+            with stepping.evaluating(model.device):
                 guessed = model.predict(
                     **{key: each.to(model.device) for key, each in self.batch(rows).items()}
                 )
@@ -145,24 +145,18 @@ def learn_task(
     epochs = max(setting.epochs, math.ceil(min_steps / per_epoch))
     stops = {per_epoch * math.ceil(epochs * share) for share in np.linspace(0.6, 1, _EVALUATIONS)}
 
-    def evaluate(step: int, curve: loop.Curve) -> dict[str, float]:
+    def batch_at(step: int) -> shortcuts.Batch:
+        return train.batch(rows_at(step))
+
+    def evaluate(step: int) -> dict[str, float]:
         score = measures.measure(task, dev.table, *dev.predict(model))[0]["score"]
-        if all(score > point["dev_score"] for point in curve):
-            loop.save(job.scratch / f"{step}.pt", model.state_dict())
         return {"epoch": step // per_epoch, "dev_score": score}
 
     used = torch.tensor(sorted({*ends, *chain(*pieces.values())}))
     with nullcontext() if baseline else shortcuts.only_embeddings_of(body, used):
-        results = loop.train(job, model, setting, lambda step: train.batch(rows_at(step)), stops, evaluate)
-        chosen = max(results["curve"], key=lambda point: point["dev_score"])
-        model.load_state_dict(
-            torch.load(job.scratch / f"{chosen['step']}.pt", model.device, weights_only=True)
-        )
+        best = partial(max, key=lambda point: point["dev_score"])
+        results = loop.train_to_best(job, model, setting, batch_at, stops, evaluate, best)
         tags, heads = test.predict(model)
     (job.out / "test_predictions.json").write_bytes(storage.to_json({"tags": tags, "heads": heads}))
     depth = {} if baseline else {"layers": body.config.num_hidden_layers}
-    return (
-        results
-        | depth
-        | {"weights": weights, "chosen": chosen, "test": measures.measure(task, test.table, tags, heads)}
-    )
+    return results | depth | {"weights": weights, "test": measures.measure(task, test.table, tags, heads)}

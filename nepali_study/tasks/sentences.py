@@ -13,7 +13,7 @@ from nepali_study.data import readers
 from nepali_study.data.checks import Row, checked
 from nepali_study.data.files import File, find_files
 from nepali_study.data.sources import Located
-from nepali_study.data.text import WORD, bare_words, normalise
+from nepali_study.data.text import WORD, bare_words, letters, normalise
 from nepali_study.errors import StudyError
 from nepali_study.jobs import Job
 from nepali_study.storage import Artifact
@@ -97,21 +97,18 @@ def pool(job: Job, datasets: list[Artifact]) -> dict[str, Any]:
     return {"sentences": len(table)}
 
 
-def _letters(text: str) -> bytes:
-    return b"".join(bare_words(text))
-
-
 def count_seen(job: Job, datasets: dict[str, Artifact], corpus: Artifact) -> dict[str, Any]:
-    """The test sentences that occur in the corpus. Spaces do not count: data sets split off suffixes."""
-    from ahocorasick_rs import BytesAhoCorasick
+    """The test sentences that occur in the corpus.
 
-    tests = {name: list(map(_letters, labelled.load(each, "test").text)) for name, each in datasets.items()}
-    wanted = sorted({text for texts in tests.values() for text in texts if len(text.decode()) >= _SHORTEST})
-    finder, found = BytesAhoCorasick(wanted), set()
+    Only letters count, because data sets split off suffixes, and drop digits and some marks.
+    """
+    from ahocorasick_rs import AhoCorasick
+
+    tests = {name: list(map(letters, labelled.load(each, "test").text)) for name, each in datasets.items()}
+    wanted = sorted({text for texts in tests.values() for text in texts if len(text) >= _SHORTEST})
+    finder, found = AhoCorasick(wanted), set()
     for document in corpora.documents(corpus):
-        found |= {
-            wanted[n] for n, _, _ in finder.find_matches_as_indexes(_letters(document), overlapping=True)
-        }
+        found.update(finder.find_matches_as_strings(letters(document), overlapping=True))
     return {"seen": {name: sum(text in found for text in texts) for name, texts in tests.items()}}
 
 

@@ -94,7 +94,7 @@ def finetune(
     def batch_at(step: int) -> shortcuts.Batch:
         return train.batch(rows_at(step))
 
-    def evaluate(step: int, curve: loop.Curve) -> dict[str, float]:
+    def evaluate(step: int) -> dict[str, float]:
         logits = {name: texts.logits(model) for name, texts in splits.items()}
         dev_loss = torch.nn.functional.cross_entropy(logits["dev"], splits["dev"].labels).item()
         point = {"epoch": step // per_epoch, "dev_loss": dev_loss}
@@ -102,19 +102,16 @@ def finetune(
             f"{name}_accuracy": (logits[name].argmax(1) == s.labels).double().mean().item()
             for name, s in splits.items()
         }
-        if selection.best_point([*curve, point]) is point:
-            # Named by epoch: a resumed job may repeat an epoch, and must still find the best before it.
-            loop.save(job.scratch / f"{point['epoch']}.pt", {"model": model.state_dict(), **logits})
+        loop.save(job.scratch / f"logits-{step}.pt", logits)
         return point
 
-    stops = range(per_epoch, per_epoch * setting.epochs + 1, per_epoch)
+    stops = range(per_epoch, per_epoch * setting.epochs + 1, per_epoch)[0 if choose_epoch else -1 :]
     with shortcuts.only_embeddings_of(model, used.unique()):
-        results = loop.train(job, model, setting, batch_at, stops if choose_epoch else stops[-1:], evaluate)
-        chosen = selection.best_point(results["curve"])
-        best = torch.load(job.scratch / f"{chosen['epoch']}.pt", map_location="cpu", weights_only=True)
-        model.cpu().load_state_dict(best["model"])
+        results = loop.train_to_best(job, model, setting, batch_at, stops, evaluate, selection.best_point)
+        model.cpu()
+    best = torch.load(job.scratch / f"logits-{results['chosen']['step']}.pt", weights_only=True)
     model.save_pretrained(job.out)
     for name in splits:
         predictions.save_probabilities(job, best[name].softmax(1).numpy(), classes, str(name))
     flop = results["curve"][-1]["tokens"] * plans.token_flop(model, train.lengths.mean())
-    return results | {"weights": weights, "chosen": chosen, "tflop": flop / 1e12}
+    return results | {"weights": weights, "tflop": flop / 1e12}

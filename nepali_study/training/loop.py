@@ -100,6 +100,30 @@ def train(
     return {"curve": state["curve"], "hardware": hardware}
 
 
+def train_to_best(
+    job: Job,
+    model: PreTrainedModel,
+    settings: Optimiser,
+    batch_at: Callable[[int], Batch],
+    stops: Collection[int],
+    evaluate: Callable[[int], dict[str, Any]],
+    best: Callable[[Curve], dict[str, Any]],
+) -> dict[str, Any]:
+    """Train, then put the model back to the point of its curve that `best` chooses."""
+
+    def evaluate_and_save(step: int, curve: Curve) -> dict[str, Any]:
+        point = evaluate(step)
+        if best([*curve, point]) is point:
+            # Named by step: a resumed job may repeat an evaluation, and must still find the best before it.
+            save(job.scratch / f"{step}.pt", model.state_dict())
+        return point
+
+    results = train(job, model, settings, batch_at, stops, evaluate_and_save)
+    chosen = best(results["curve"])
+    model.load_state_dict(torch.load(job.scratch / f"{chosen['step']}.pt", "cpu", weights_only=True))
+    return results | {"chosen": chosen}
+
+
 def _stop_if_diverged(job: Job, settings: Optimiser, step: int, sound: bool) -> None:
     if not sound:
         raise StudyError(

@@ -1,7 +1,8 @@
 """One optimiser step, on one process or shared among several."""
 
 import math
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -73,8 +74,14 @@ class Stepper:
         return loss.item()
 
 
-@torch.no_grad()
+@contextmanager
+def evaluating(place: torch.device) -> Iterator[None]:
+    """In float32 on every device: what a user of the saved model gets."""
+    with torch.no_grad(), kernels.for_cpu() if place.type == "cpu" else nullcontext():
+        yield
+
+
 def predict(model: PreTrainedModel, batch: Batch) -> tuple[Tensor, Tensor]:
-    """Logits and their labels, in float32 on every device: what a user of the saved model gets."""
-    with kernels.for_cpu() if model.device.type == "cpu" else nullcontext():
+    """Logits and their labels."""
+    with evaluating(model.device):
         return shortcuts.heads(model, batch)["labels"]
