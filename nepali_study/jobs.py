@@ -25,6 +25,7 @@ _SOURCES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path.read_text(encoding="utf-8")
     for path in PACKAGE.glob("*/*.py")
 }
+_ON_DEVICE = {*launch.SHARED, "embed", "word_bits", "ask_encoder"}  # their results depend on it
 _IMPORT = re.compile(r"(?:from|import) (nepali_study[\w.]*)(?: import (\([^)]*\)|.*))?")
 
 
@@ -81,7 +82,7 @@ def execute(
     inputs: dict[str, str] = {}
     parameters = describe(arguments, inputs)
     versions = records.versions()
-    machine = [run.device, run.precision, run.compile, run.processes] * (function.__name__ in launch.SHARED)
+    machine = [run.device, run.precision, run.compile, run.processes] * (function.__name__ in _ON_DEVICE)
     identity = [parameters, inputs, run.seed, machine, code_digest(function.__module__), versions]
     key = f"{function.__name__}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:20]}"
     entry = work / key

@@ -13,6 +13,8 @@ from nepali_study.params import Params
 from nepali_study.project import NEEDS, NOTEBOOKS, resolve, shown
 
 _HOLDER = "NEPALI_STUDY_LOCK"  # lets the command's kernels, and a cell run twice, share its lock
+# Hours of training, which `Study.reuse` checks against the new parameters before it trains again.
+_RELEASE = ("model/", "records/07_adaptation/release/")
 _locks: dict[Path, FileLock] = {}
 
 
@@ -88,7 +90,10 @@ class Outputs:
         outdated = self.conflicts()
         notebooks = self.notebooks()
         for name in outdated:
-            self._remove(notebooks, name, keep=set())
+            spared = [file for file in notebooks[name]["files"] if file.startswith(_RELEASE)]
+            self._remove(notebooks, name, keep=set(spared))
+            if spared:
+                notebooks[name] = {"finished": False, "files": spared}
         # 10_plots redraws from every record, so it lags behind whichever notebook runs again.
         for name in (notebook, "10_plots"):
             if name in notebooks:

@@ -352,26 +352,38 @@ class Derived(Section):
     """Then train it on the corpus."""
 
 
-Feature = Literal["words", "spaced-words", "first", "last", "shapes"]
-
-
-class System(Section):
-    features: dict[Feature, Rate] | None = Field(None, min_length=1)
-    """A linear SVM: the weight of each set of TF-IDF features."""
-    members: dict[Name, Rate] | None = Field(None, min_length=1)
-    """An ensemble: the weight of each earlier system in a mean of probabilities."""
-    encoder: str | None = None
-    """To fine-tune: `released`, a name in `encoders` or `pretraining.recipes`, a hub model or a folder."""
+class Reading(Section):
     layers: Count | None = None
     """Keep only the encoder's first layers."""
-    setting: Setting | None = None
-    """How the encoder is fine-tuned. Its last epoch is scored."""
     max_words: int = Field(40, ge=2, le=10_000)
     """The encoder reads this many words from a text's start,"""
     last_words: int = Field(16, ge=0, le=1000)
     """and this many from its end."""
+
+
+class Frozen(Reading):
+    encoder: str
+    """An encoder, named as in a system."""
+
+
+Feature = Literal["words", "spaced-words", "first", "last", "shapes"]
+
+
+class System(Reading):
+    features: dict[Feature, Rate] | None = Field(None, min_length=1)
+    """A linear SVM: the weight of each set of TF-IDF features."""
+    frozen: list[Name] = []
+    """With `features`: kernel ridge regression, which also reads these entries of `adaptation.frozen`."""
+    members: dict[Name, Rate] | None = Field(None, min_length=1)
+    """An ensemble: the weight of each earlier system in a mean of probabilities."""
+    encoder: str | None = None
+    """To fine-tune: `released`, a name in `encoders` or `pretraining.recipes`, a hub model or a folder."""
+    setting: Setting | None = None
+    """How the encoder is fine-tuned. Its last epoch is scored."""
     teacher: Name | None = None
-    """Distil an earlier linear system: half of each target is its cross-validated guess."""
+    """Distil an earlier system with `features`, from its cross-validated guesses."""
+    teacher_share: float = Field(0.5, gt=0, le=1)
+    """The teacher's share of each target. The rest is the label."""
     balance: float = Field(0, ge=0, le=1)
     """An ensemble divides by the classes' shares to this power, which favours small classes."""
     refit: bool = False
@@ -387,6 +399,8 @@ class System(Section):
             raise ValueError("set exactly one of features, members and encoder")
         if bool(self.encoder) != bool(self.setting):
             raise ValueError("encoder and setting go together")
+        if self.frozen and not self.features:
+            raise ValueError("frozen needs features")
         if (self.members or self.teacher) and self.sizes:
             raise ValueError("an ensemble or a student cannot have sizes")
         return self
@@ -397,6 +411,8 @@ class Adaptation(Section):
     """The encoder that goes to `model/`. Other entries call it `released`."""
     encoders: dict[Name, Derived] = {}
     """Encoders to make from a multilingual one."""
+    frozen: dict[Name, Frozen] = {}
+    """Encoders whose states a system can read, without fine-tuning. For at most 25,000 texts."""
     systems: dict[Name, System] = Field(min_length=1)
     """The classifiers to train, in order."""
     best_system: Name
@@ -414,7 +430,9 @@ class Adaptation(Section):
                 if other not in earlier or earlier[other].refit != system.refit:
                     raise ValueError(f"{name!r} needs {other!r} as an earlier system with the same `refit`")
             if system.teacher and not earlier[system.teacher].features:
-                raise ValueError(f"the teacher of {name!r} must be a linear system")
+                raise ValueError(f"the teacher of {name!r} must be a system with features")
+            if absent := set(system.frozen) - self.frozen.keys():
+                raise ValueError(f"{name!r} reads {min(absent)!r}, which is not in `adaptation.frozen`")
             earlier[name] = system
         tuned = [name for name, system in earlier.items() if system.encoder]
         if self.best_system not in earlier or self.best_encoder not in tuned:

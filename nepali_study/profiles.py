@@ -22,6 +22,7 @@ _NAMED = {
     "races",
     "entries",
     "encoders",
+    "frozen",
     "systems",
     "datasets",
     "claims",

@@ -157,8 +157,13 @@ adaptation:
         recipe: {learning_rate: 0.0003, warmup: 0.1, batch_size: 16, mask_rates: 0.2}
         budget: {block: 64, max_tokens: 300000, evaluations: 2, eval_blocks: 16}
     xlm-r-moved: {<<: *trimmed, vocabulary: study}
+  frozen:
+    released: {encoder: released, max_words: 200, last_words: 40}
+    xlm-r-4-layers: {encoder: FacebookAI/xlm-roberta-base, layers: 4, max_words: 70, last_words: 16}
   systems:
     linear: &linear {features: {words: 1.5, spaced-words: 1.5, first: 1, last: 1, shapes: 0.5}, sizes: [300, 1000, 3000]}
+    ridge-released: {<<: *linear, frozen: [released], sizes: []}
+    ridge: &ridge {<<: *linear, frozen: [released, xlm-r-4-layers]}
     # The ways to get an encoder, compared on short inputs for one epoch.
     scratch: &short
       encoder: released

@@ -102,14 +102,17 @@ adaptation:
         recipe: {learning_rate: 0.001, batch_size: 8, mask_rates: 0.2}
         budget: {block: 32, max_tokens: 2000, evaluations: 1, eval_blocks: 4}
     moved: {encoder: xlm-roberta, vocabulary: study}
+  frozen:
+    released: {encoder: released, max_words: 16, last_words: 4}
   systems:
     linear: {features: {words: 2, first: 1, last: 1}, sizes: [30]}
+    ridge: {features: {words: 2, first: 1, last: 1}, frozen: [released], sizes: [30]}
     scratch: &scratch
       encoder: released
       max_words: 16
       last_words: 4
       setting: {learning_rate: 2.0e-3, batch_size: 16, epochs: 4, smoothing: 0.1}
-    student: {<<: *scratch, teacher: linear, seeds: 2}
+    student: {<<: *scratch, teacher: ridge, seeds: 2}
     direct: {<<: *scratch, encoder: xlm-roberta, layers: 1}
     adapted: {<<: *scratch, encoder: trimmed}
     moved: {<<: *scratch, encoder: moved}

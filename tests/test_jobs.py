@@ -90,6 +90,19 @@ def test_other_parameters_are_refused_and_replace_spares_the_users_files(out):
     ]
 
 
+def test_replacing_a_system_spares_the_released_encoder(out):
+    study = Study("07_adaptation", {})
+    spared = ["model/model.safetensors", "records/07_adaptation/release/encoder.json"]
+    for name in [*spared, "tables/systems.csv"]:
+        study.write(name, b"ours")
+    study.finish()
+    changed = {"adaptation": {"systems": {"scratch": {"max_words": 9}}}, "run": {"replace": True}}
+    study = Study("01_data", changed)
+    study.finish()
+    assert [(out / name).read_bytes() for name in spared] == [b"ours"] * 2
+    assert not (out / "tables/systems.csv").exists() and not study.has("07_adaptation")
+
+
 def test_a_later_section_may_change_freely(out):
     Study("05_classification", {"classification": {"max_words": 9}}).finish()
     assert (out / "tables/old.csv").read_bytes() == b"ours"

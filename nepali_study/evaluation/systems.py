@@ -36,7 +36,18 @@ def _vectorizer(feature: Feature, edges: Audit) -> TfidfVectorizer:
     return TfidfVectorizer(analyzer="char", preprocessor=view, ngram_range=(1, 4), sublinear_tf=True)
 
 
-def _conclude(job: Job, table: pd.DataFrame, found: dict[str, np.ndarray]) -> dict[str, Any]:
+def tfidf(table: pd.DataFrame, features: dict[Feature, float], edges: Audit) -> sparse.csr_matrix:
+    """A row for each text. Only the training texts make the vocabulary and its weights."""
+    train, parts = (table.split == "train").to_numpy(), []
+    for feature, weight in features.items():
+        vectorizer = _vectorizer(feature, edges)
+        both = [vectorizer.fit_transform(table.text[train]), vectorizer.transform(table.text[~train])]
+        parts.append(sparse.vstack(both) * (weight / np.linalg.norm(list(features.values()))))
+    return sparse.hstack(parts, "csr")[np.argsort(np.argsort(~train, kind="stable"))]
+
+
+def conclude(job: Job, table: pd.DataFrame, found: dict[str, np.ndarray]) -> dict[str, Any]:
+    """Save each split's probabilities, and give their accuracies."""
     classes, point = sorted(set(table.label)), {}
     for name, values in found.items():
         predictions.save_probabilities(job, values, classes, name)
@@ -57,15 +68,7 @@ def linear(
     table = labelled.load(articles)
     rows = {name: np.flatnonzero(table.split == name) for name in labelled.SPLITS}
     labels, classes = pd.factorize(table.label, sort=True)
-    held_out, parts = np.concatenate([rows["dev"], rows["test"]]), []
-    for feature, weight in features.items():
-        vectorizer = _vectorizer(feature, edges or Audit())
-        both = [
-            vectorizer.fit_transform(table.text.iloc[rows["train"]]),
-            vectorizer.transform(table.text.iloc[held_out]),
-        ]
-        parts.append(sparse.vstack(both) * (weight / np.linalg.norm(list(features.values()))))
-    matrix = sparse.hstack(parts, "csr")[np.argsort(np.concatenate([rows["train"], held_out]))]
+    held_out, matrix = np.concatenate([rows["dev"], rows["test"]]), tfidf(table, features, edges or Audit())
     margins = np.full((len(table), len(classes)), -np.inf)
 
     def guess(trained: np.ndarray, asked: np.ndarray) -> int:
@@ -84,13 +87,12 @@ def linear(
     train = rows.pop("train")
     weights = guess(train, held_out)
     if cross_validate:
-        for trained, asked in KFold(min(_FOLDS, len(train)), shuffle=True, random_state=job.run.seed).split(
-            train
-        ):
+        folds = KFold(min(_FOLDS, len(train)), shuffle=True, random_state=job.run.seed)
+        for trained, asked in folds.split(train):
             guess(train[trained], train[asked])
         rows["train"] = train
     found = {name: softmax(_SHARPNESS * margins[places], 1) for name, places in rows.items()}
-    return _conclude(job, table, found) | {"weights": weights}
+    return conclude(job, table, found) | {"weights": weights}
 
 
 def ensemble(
@@ -103,4 +105,4 @@ def ensemble(
         mean = np.average([predictions.probabilities(each, name) for each in members], 0, weights)
         tilted = mean / shares**balance
         found[name] = tilted / tilted.sum(1, keepdims=True)
-    return _conclude(job, table, found)
+    return conclude(job, table, found)

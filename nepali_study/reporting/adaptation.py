@@ -38,10 +38,20 @@ def _reads(study: Study, name: str) -> str:
     system = _settings(study).systems[name]
     if system.members:
         return f"ensemble of {', '.join(system.members)}"
+    if system.frozen:
+        return f"kernel ridge on TF-IDF and frozen {', '.join(system.frozen)}"
     if not system.setting:
         return "linear, whole text"
     epochs = f"{system.setting.epochs} epoch{'s' * (system.setting.epochs > 1)}"
-    return f"{system.max_words} + {system.last_words} words, {epochs}"
+    taught = f", taught by {system.teacher}" if system.teacher else ""
+    return f"{system.max_words} + {system.last_words} words, {epochs}{taught}"
+
+
+def _parts(study: Study, name: str) -> list[str]:
+    """The records of all that a system needs to predict."""
+    system = _settings(study).systems[name]
+    members = [part for each in system.members or {} for part in _parts(study, each)]
+    return list(dict.fromkeys([f"train/{name}", *(f"frozen/{each}" for each in system.frozen), *members]))
 
 
 def _rows(study: Study) -> list[dict[str, Any]]:
@@ -50,7 +60,7 @@ def _rows(study: Study) -> list[dict[str, Any]]:
     scores, rows = records[f"{NOTEBOOK}/scores"].results["models"], []
     for name, system in _settings(study).systems.items():
         own, used = records[f"{NOTEBOOK}/train/{name}"], ancestry(records, f"{NOTEBOOK}/train/{name}")
-        parts = [records[f"{NOTEBOOK}/train/{each}"] for each in system.members or [name]]
+        parts = [records[f"{NOTEBOOK}/{each}"] for each in _parts(study, name)]
         rows.append(
             {"System": name, "What": _reads(study, name)}
             | {"Weights (M)": sum(part.results.get("weights", 0) for part in parts) / 1e6}
@@ -67,7 +77,8 @@ def systems(study: Study) -> Table:
         f"Test scores of every system. The final ones, {settings.best_system} and the single encoder "
         f"{settings.best_encoder}, are named in the parameters. Words are those read from a text's start and "
         "end. A system without a dev score was trained on the dev texts too. TFLOP count our pretraining, "
-        "adaptation and fine-tuning, and leave out the SVM and a multilingual model's own pretraining."
+        "adaptation, frozen passes and fine-tuning, and leave out the SVM, the ridge regression and a "
+        "multilingual model's own pretraining."
     )
     specs = {
         "Weights (M)": ".1f",

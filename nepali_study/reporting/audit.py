@@ -26,9 +26,13 @@ def cues(study: Study) -> Table:
     assert edges
     caption = (
         f"What a score rests on. The edges are a text's first {edges.first} and last {edges.last} "
-        "characters. Without them, a model is trained and tested on the rest. `earliest dev` holds out each "
-        "class's earliest training texts in place of random ones. No other model of the study sees a date."
-    ).replace("`", "")
+        "characters. Without them, a model is trained and tested on the rest."
+    )
+    if study.records(NOTEBOOK)["audit/dates"].results["dated"]:
+        caption += (
+            " An earliest dev split holds out each class's earliest training texts in place of random ones. "
+            "No other model of the study sees a date."
+        )
     return Table("audit", caption, pd.DataFrame(rows).sort_values("Model", kind="stable"), _SPECS)
 
 

@@ -12,7 +12,6 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper,twocolumn]{article}
 \newcommand{\deva}[1]{{\devanagarifont #1}}
 \extrafloats{200}
 \begin{document}
-\section*{Tables and figures}
 """
 
 

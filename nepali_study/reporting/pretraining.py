@@ -71,7 +71,7 @@ def figure1(study: Study) -> Plot:
     data = pd.concat(pd.DataFrame(r.results["curve"]).assign(race=a, model=b) for (a, b), r in runs.items())
     races = list(data.race.unique())
     measures = {"seconds": "Seconds of training", "samples": "Samples", "tokens": "Tokens"}
-    figure, grid = style.panels(len(races), 3, style.PAGE, 0.6 + 1.5 * len(races), sharey=True, sharex="col")
+    figure, grid = style.panels(len(races), 3, style.PAGE, 0.6 + 1.5 * len(races), sharey=True)
     for race, row in zip(races, grid, strict=True):
         for axes, (measure, label) in zip(row, measures.items(), strict=True):
             for model, curve in data[data.race == race].groupby("model", sort=False):

@@ -95,7 +95,8 @@ def analogies(study: Study) -> list[Table]:
         asked.parameters["source"] == "nepali-analogies"
     )
     caption = (
-        f"Accuracy on {asked.results['questions']} analogies with four options each. Chance is 25%.{ours}"
+        f"Accuracy on {asked.results['questions']} analogies with four options each, none of them in the "
+        f"prompt. Chance is 25%.{ours}"
     )
     return [Table("analogies", caption, pd.DataFrame(rows), dict.fromkeys(rows[0], ".1%"))]
 

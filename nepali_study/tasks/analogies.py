@@ -29,9 +29,7 @@ class Question(NamedTuple):
     a: str
     b: str
     c: str
-    options: list[
-        str
-    ]  # the answer, a wrong form of its word, and both forms of a word not in the prompt
+    options: list[str]  # the answer, a wrong form of its word, and both forms of a word not in the prompt
 
 
 def questions(source: Artifact) -> list[Question]:

@@ -14,8 +14,6 @@ from nepali_study.storage import Artifact
 from nepali_study.tokenization import normaliser, saving
 from nepali_study.training import batches, loop, models, plans, shortcuts, stepping
 
-TEACHER_SHARE = 0.5  # of a student's target; the rest is the label
-
 
 class Texts:
     """One split, tokenized."""
@@ -48,13 +46,15 @@ class Texts:
         return found[np.argsort(np.concatenate(groups))]
 
 
-def targets(labels: torch.Tensor, classes: int, smoothing: float, teacher: Artifact | None) -> torch.Tensor:
+def targets(
+    labels: torch.Tensor, classes: int, smoothing: float, teacher: Artifact | None = None, share: float = 0
+) -> torch.Tensor:
     """The labels themselves, or a probability for each class."""
     if not (smoothing or teacher):
         return labels
     wanted = torch.eye(classes)[labels] * (1 - smoothing) + smoothing / classes
     if teacher:
-        return wanted.lerp(torch.from_numpy(predictions.probabilities(teacher, "train")), TEACHER_SHARE)
+        return wanted.lerp(torch.from_numpy(predictions.probabilities(teacher, "train")), share)
     return wanted
 
 
@@ -70,6 +70,7 @@ def finetune(
     with_test: bool = True,
     choose_epoch: bool = True,
     teacher: Artifact | None = None,
+    teacher_share: float = 0.5,
 ) -> dict[str, Any]:
     """Saves the epoch that is best on dev, or the last. No choice rests on the test accuracy."""
     table, seed = labelled.load(articles), job.run.seed
@@ -88,7 +89,7 @@ def finetune(
     }
     used = torch.cat([torch.tensor([tokenizer.pad_token_id]), *(i for s in splits.values() for i in s.ids)])
     train = splits.pop("train")
-    train.labels = targets(train.labels, len(classes), setting.smoothing, teacher)
+    train.labels = targets(train.labels, len(classes), setting.smoothing, teacher, teacher_share)
     per_epoch, rows_at = batches.schedule(train.lengths, setting.batch_size, seed)
 
     def batch_at(step: int) -> shortcuts.Batch:

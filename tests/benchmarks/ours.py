@@ -13,6 +13,7 @@ from nepali_study.data.corpus import prepare_corpus
 from nepali_study.jobs import Job
 from nepali_study.params import Budget, Recipe, Run, Setting, Source
 from nepali_study.storage import Artifact
+from nepali_study.tasks.learning import learn_task
 from nepali_study.tokenization import packing, saving
 from nepali_study.training import loop, models, optimisers, shortcuts
 from nepali_study.training.batches import epoch as epoch_of
@@ -84,6 +85,13 @@ def finetune(workload, scratch):
         )["curve"]
     rate = (last["tokens"] - first["tokens"]) / (last["seconds"] - first["seconds"])
     return {"rate": rate, "gflops": rate * 6 * sum(m.numel() for m in optimisers.matrices(model)) / 1e9}
+
+
+def tag(workload, scratch):
+    """The third of three epochs is timed."""
+    found, setting = workloads.inputs(), Setting(learning_rate=5e-5, batch_size=workload.batch, epochs=3)
+    first, last = learn_task(job(scratch), found["tags"], "pos", found[workload.encoder], setting)["curve"]
+    return {"rate": (last["tokens"] - first["tokens"]) / (last["seconds"] - first["seconds"])}
 
 
 def predict(workload, scratch):

@@ -4,6 +4,7 @@ import hashlib
 import os
 import time
 import unicodedata
+from itertools import pairwise
 
 import datasets
 import numpy as np
@@ -12,8 +13,10 @@ import regex
 import torch
 from transformers import (
     AutoModelForSequenceClassification,
+    AutoModelForTokenClassification,
     AutoTokenizer,
     DataCollatorForLanguageModeling,
+    DataCollatorForTokenClassification,
     DataCollatorWithPadding,
     Trainer,
     TrainerCallback,
@@ -111,6 +114,38 @@ def finetune(workload, scratch):
     clock = Clock()
     Trainer(model, settings, DataCollatorWithPadding(tokenizer), data, callbacks=[clock]).train()
     return {"rate": sum(map(len, data["input_ids"])) / (clock.times[-1] - clock.times[workload.steps - 1])}
+
+
+def tag(workload, scratch):
+    """As in transformers' token classification guide. The third of three epochs is timed."""
+    found = workloads.inputs()
+    table = pd.read_parquet(found["tags"].path / "articles.parquet").query("split == 'train'")
+    numbers = {name: number for number, name in enumerate(sorted(set(table.tags.explode())))}
+    folder, rows, clock = found[workload.encoder].path, [], Clock()
+    model, tokenizer = (
+        AutoModelForTokenClassification.from_pretrained(folder, num_labels=len(numbers)),
+        AutoTokenizer.from_pretrained(folder),
+    )
+    for words, tags in zip(table.words, table.tags, strict=True):
+        row = tokenizer(list(words), is_split_into_words=True, truncation=True)
+        owners = pairwise([None, *row.word_ids()])
+        rows.append(
+            {
+                **row,
+                "labels": [-100 if word in (None, last) else numbers[tags[word]] for last, word in owners],
+            }
+        )
+    settings = arguments(workload, scratch, num_train_epochs=3, train_sampling_strategy="group_by_length")
+    Trainer(
+        model,
+        settings,
+        DataCollatorForTokenClassification(tokenizer),
+        datasets.Dataset.from_list(rows),
+        callbacks=[clock],
+    ).train()
+    return {
+        "rate": sum(len(row["labels"]) for row in rows) / (clock.times[-1] - clock.times[-1 - workload.steps])
+    }
 
 
 def predict(workload, scratch):

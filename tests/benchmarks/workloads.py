@@ -40,6 +40,7 @@ WORKLOADS = {
     "mlm-roberta-6x384": Workload("mlm", architecture="roberta", layers=6, hidden=384, batch=48, length=48),
     "finetune-small": Workload("finetune", length=512, batch=16, steps=10, compile=None),
     "finetune-xlmr": Workload("finetune", encoder=XLMR, batch=8, steps=3, compile=None),
+    "tag-small": Workload("tag", batch=16, steps=20, compile=None),
     "predict": Workload("predict", "texts/s", compile=None),
     "predict-peer-in-bfloat16": Workload("predict", "texts/s", peer_bfloat16=True, compile=None),
     "prepare": Workload("prepare", "words/s"),
@@ -79,7 +80,8 @@ def prepare_inputs():
     from nepali_study.data.articles import prepare_articles
     from nepali_study.data.corpus import prepare_corpus
     from nepali_study.data.readers import stream_corpus
-    from nepali_study.params import Variant
+    from nepali_study.params import Source, Variant
+    from nepali_study.tasks.sentences import prepare_sentences
     from nepali_study.tokenization import packing, saving, training, words
 
     FOLDER.mkdir(parents=True, exist_ok=True)
@@ -108,6 +110,14 @@ def prepare_inputs():
             vocab_size=size,
         )
         run(f"{name}-tokens", packing.pack, corpus=corpus, articles=articles, tokenizer=trained)
+
+    sentences = {"source": sources.dataset(Source(path="crulp-pos")), "task": "pos"}
+    run(
+        "tags",
+        prepare_sentences,
+        max_train=WORKLOADS["tag-small"].steps * WORKLOADS["tag-small"].batch,
+        **sentences,
+    )
 
     found |= {"small": FOLDER / "small", "raw": FOLDER / "raw.jsonl", XLMR: sources.model(XLMR).path}
     tokenizer = saving.load(found["unigram"])

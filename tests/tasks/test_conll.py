@@ -112,12 +112,12 @@ def test_transliteration_keeps_every_word_with_its_tag(run_job):
     )
 
 
-def test_a_test_sentence_is_found_in_the_corpus_with_its_suffixes_joined(tmp_path, run_job):
+def test_a_test_sentence_is_found_in_the_corpus_with_other_spaces_marks_and_digits(tmp_path, run_job):
     from nepali_study.storage import Artifact
 
     _, made = prepared(run_job, "demo-entities")
     longest = max(articles.load(made, "test").text, key=len)
-    (tmp_path / "corpus.txt").write_text(f"अघि {longest.replace(' ले', 'ले')} पछि\n", encoding="utf-8")
+    (tmp_path / "corpus.txt").write_text(f"अघि १२ {longest.replace(' ले', 'ँले १२')} पछि\n", encoding="utf-8")
     assert run_job(count_seen, datasets={"a": made}, corpus=Artifact("c", tmp_path, "1"))[0] == {
         "seen": {"a": 1}
     }

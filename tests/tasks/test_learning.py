@@ -126,6 +126,21 @@ def test_our_analogies_have_four_different_options():
     asked = analogies.questions(sources.dataset(Source(path="nepali-analogies")))
     assert len({(q.a, q.c) for q in asked}) == len(asked) >= 300
     assert all(len(set(q.options)) == 4 for q in asked) and len({q.category for q in asked}) == 5
+    assert not any({q.a, q.b, q.c} & set(q.options) for q in asked)  # an encoder would copy it
+
+
+def test_an_option_gains_nothing_by_being_short_or_common(run_job, pretrain_tiny, monkeypatch, tmp_path):
+    source = sources.dataset(Source(path="nepali-analogies"))
+    answers = {(q.c, q.options[0]) for q in analogies.questions(source)}
+
+    def long_words_are_rare(model, tokenizer, prompts):
+        return np.array(
+            [((before.split()[-1], word) in answers) - 9 * len(word) for before, word, _ in prompts]
+        )
+
+    monkeypatch.setattr(analogies, "log_probabilities", long_words_are_rare)
+    asked = {"source": source, "encoder": pretrain_tiny("modernbert")[1], "template": "{a} {b} {c} {d}"}
+    assert run_job(analogies.ask_encoder, work=tmp_path, **asked)[0]["test"][0]["score"] == 1
 
 
 @pytest.mark.parametrize(
