@@ -75,7 +75,7 @@ def test_the_final_systems_scores_follow_from_their_predictions(demo):
     for file, name in [("best-system", "ensemble"), ("best-encoder", "scratch-refit")]:
         table = pd.read_csv(demo / f"predictions/{file}.csv")
         assert systems.Accuracy[name] == pytest.approx((table.label == table.prediction).mean(), abs=1e-5)
-    assert systems["Dev accuracy"].isna().tolist() == [False] * 6 + [True] * 3  # a refit has seen dev
+    assert systems["Dev accuracy"].isna().tolist() == [False] * 7 + [True] * 3  # a refit has seen dev
     assert systems.TFLOP["adapted"] > systems.TFLOP["direct"]
 
 

@@ -36,13 +36,18 @@ class Column(NamedTuple):
 
     role: str
     name: str | None = None
+    usual: tuple[str, ...] = ()  # in place of the role's
+
+    @property
+    def required(self) -> bool:
+        return self.role not in ("split", "sentence")
 
 
 @lru_cache(maxsize=64)
 def _find(column: Column, header: tuple[Any, ...]) -> list[int]:
     """The positions in a header of the column's likeliest name."""
     keys = [_key(cell) for cell in header]
-    names = [_key(column.name)] if column.name else USUAL_NAMES[column.role]
+    names = [_key(column.name)] if column.name else column.usual or USUAL_NAMES[column.role]
     name = next((name for name in names if name in keys), None)
     return [index for index, key in enumerate(keys) if key == name]
 
@@ -52,7 +57,7 @@ def _key(cell: Any) -> str:
 
 
 def _missing(header: Sequence[Any], columns: Sequence[Column]) -> list[Column]:
-    return [column for column in columns if column.role != "split" and not _find(column, tuple(header))]
+    return [column for column in columns if column.required and not _find(column, tuple(header))]
 
 
 def _no_column(where: str, column: Column, header: Iterable[Any]) -> StudyError:
@@ -102,12 +107,21 @@ def _table(
         yield f"row {number}", [row[place[0]] if place and place[0] < len(row) else None for place in places]
 
 
-def _delimited(file: File, columns: Sequence[Column]) -> Iterator[Record]:
+def _head(file: File, columns: Sequence[Column]) -> tuple[list[str], dict[str, tuple[int, bool, int]]]:
+    """The first lines, and the likeliest header under each separator."""
     csv.field_size_limit(max(MAX_RECORD, csv.field_size_limit()))
     head = [line[:10_000] for line in islice(file.lines(), 5 * HEADER_ROWS)]
     # csv.Sniffer is misled by titles and by commas in prose; the separator that shows the header is not.
     marks = "\t,;|" if file.kind == ".tsv" else ",;\t|"
-    headers = {mark: _header(csv.reader(head, delimiter=mark), columns) for mark in marks}
+    return head, {mark: _header(csv.reader(head, delimiter=mark), columns) for mark in marks}
+
+
+def has_header(file: File, columns: Sequence[Column]) -> bool:
+    return min(_head(file, columns)[1].values())[0] == 0
+
+
+def _delimited(file: File, columns: Sequence[Column]) -> Iterator[Record]:
+    head, headers = _head(file, columns)
     mark = min(headers, key=headers.__getitem__)
     start = headers[mark][-1]
     spaced = any(f"{mark} " in line for line in head[start : start + 1])
@@ -215,7 +229,7 @@ def arrow_items(batches: Iterable[Any], features: Features) -> Iterator[tuple[st
 
 def pick(name: str, items: Iterable[tuple[str, Any]], columns: Sequence[Column]) -> Iterator[Record]:
     """The wanted values of nested records. A column must occur in at least one of them."""
-    unseen = {column for column in columns if column.role != "split"}
+    unseen = {column for column in columns if column.required}
     first = None
     for where, item in items:
         item = item if isinstance(item, dict) else {"text": item}

@@ -1,4 +1,4 @@
-"""Reading tagged sentences: CoNLL-U, a word and its tag on each line, or `word<TAG>` in running text."""
+"""Reading tagged sentences: CoNLL-U, a word and its tag a line or a row, or `word<TAG>` in running text."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ import conllu
 from conllu.exceptions import ParseException
 
 from nepali_study.data.files import File
+from nepali_study.data.records import Column, has_header, read_records
 from nepali_study.errors import StudyError
 
 MAX_TREE = 250  # words; a parser reads a sentence in one piece
@@ -16,6 +17,9 @@ _INLINE = re.compile(r"([^<>]*)(?:<(\w+)>|[<>]|$)")
 _ENTITY = re.compile(r"O|[BIES]-\S+")
 _COMMENT = re.compile(r"# \S+ (=|.* )|#\s*$|# (newdoc|newpar)")  # not the word `#` with its tag
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_WORD = ("word", "token", "form", "text", "शब्द")
+_TAG = {"ner": ("ner", "entity", "tag", "label"), "pos": ("upos", "pos", "tag", "label")}
+_SENTENCE = Column("sentence", usual=("sentence", "sentence #", "sentence_id", "sent_id"))
 Lines = list[tuple[int, str]]
 
 
@@ -72,14 +76,15 @@ def _columns(name: str, lines: Lines, task: str) -> Sentence:
             line.strip(" \t").split("\t") if "\t" in line.strip() else re.split("[ \t]+", line.rstrip())
         )
         tag = tag.strip().upper()
-        if _COMMENT.match(line) and not words:
+        header = word and word[0].lower() in _WORD and tag.lower() in _TAG[task]
+        if (header or _COMMENT.match(line)) and not words:
             continue
         if not word or (task == "ner" and not _ENTITY.fullmatch(tag)):
             example = "O or B-PER" if task == "ner" else "NOUN"
             raise StudyError(
                 f"{name}, line {number}: expected a word, a space or tab, and a tag such as {example}."
             )
-        words.append(word[0])
+        words.append(word[0].strip(" "))
         tags.append(tag)
     return Sentence(f"{name}, line {lines[0][0]}", words, tags, [])
 
@@ -93,7 +98,33 @@ def _inline(name: str, number: int, line: str) -> Sentence:
     return Sentence(f"{name}, line {number}", words, tags, [])
 
 
-def read(file: File, task: str) -> Iterator[Sentence]:
+def _table(file: File, columns: list[Column], task: str) -> Iterator[Sentence]:
+    """A word in each row. A sentence ends at an empty row, or where the sentence column changes."""
+    lines: Lines = []
+    current = None
+    for where, cells in read_records(file, [*columns, _SENTENCE]):
+        number = int(where.removeprefix("row "))
+        word, tag, sentence = (" ".join(str("" if cell is None else cell).split()) for cell in cells)
+        if lines and (number > lines[-1][0] + 1 or sentence not in ("", current)):
+            yield _columns(file.name, lines, task)
+            lines = []
+        lines.append((number, f"{word}\t{tag}"))
+        current = sentence or current
+    if lines:
+        yield _columns(file.name, lines, task)
+
+
+def read(
+    file: File, task: str, text_column: str | None = None, label_column: str | None = None
+) -> Iterator[Sentence]:
+    if task in _TAG and file.kind != ".conllu":
+        columns = [Column("text", text_column, _WORD), Column("label", label_column, _TAG[task])]
+        if file.kind in (".csv", ".xlsx", ".xlsm") or has_header(file, columns):
+            return _table(file, columns, task)
+    return _text(file, task)
+
+
+def _text(file: File, task: str) -> Iterator[Sentence]:
     numbered = enumerate((line.strip("\r\n\ufeff") for line in file.lines()), 1)
     kind = "treebank" if file.kind == ".conllu" or task == "parsing" else None
     for filled, group in groupby(numbered, lambda pair: bool(pair[1].strip())):

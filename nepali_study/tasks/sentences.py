@@ -50,7 +50,9 @@ def _read(job: Job, source: Located, task: str) -> pd.DataFrame:
                     "split": readers.split_of(file),
                 }
                 for file in readers.without_paperwork(files)
-                for where, words, tags, heads in conll.read(file, task)
+                for where, words, tags, heads in conll.read(
+                    file, task, options.get("text_column"), options.get("label_column")
+                )
                 if any(tags)
             ]
             list(

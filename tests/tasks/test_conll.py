@@ -1,5 +1,8 @@
 """Tagged files as people save them."""
 
+import csv
+
+import openpyxl
 import pytest
 
 from nepali_study.data import articles, sources
@@ -27,6 +30,7 @@ def read(tmp_path, content, task, name="data.txt", encoding="utf-8"):
     [
         str,
         str.lower,
+        lambda text: "Token Tag\n" + text,
         lambda text: text.replace(" ", "\t").replace("\n", "\r\n"),
         lambda text: text.replace(" ", " NN  I-NP ").replace("\n", " \n"),
         lambda text: "-DOCSTART- -X- O O\n\n\n# sent_id = 1\n" + text.replace("\n\n", "\n \t\n\n").rstrip(),
@@ -37,6 +41,47 @@ def test_columns(tmp_path, change, encoding):
         (["राम", "थापा", "आए"], ["B-PER", "I-PER", "O"], []),
         (["पोखरा"], ["B-LOC"], []),
     ]
+
+
+@pytest.mark.parametrize("task", ["ner", "pos"])
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.txt", "a.xlsx"])
+@pytest.mark.parametrize("mark", ",;\t")
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["word", "tag"], ["राम", "B-PER"], [",", "O"], ["", ""], [12, "O"]],
+        [
+            ["My tags"],
+            [],
+            ["TAG", "Token", "note"],
+            ["B-PER", " राम", "x"],
+            ["O", ",", ""],
+            [],
+            [],
+            ["O", 12, ""],
+        ],
+        [["Sentence #", "Word", "Label"], ["s1", "राम", "B-PER"], ["", ",", "O"], ["s2", 12, "O"]],
+        [["sent_id", "form", "tag"], [0, "राम", "B-PER"], [0, ",", "O"], [1, 12, "O"]],
+    ],
+)
+def test_tables(tmp_path, rows, mark, name, task):
+    if name == "a.xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(tmp_path / name)
+    else:
+        with (tmp_path / name).open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file, delimiter=mark, quoting=csv.QUOTE_ALL).writerows(rows)
+    found = [sentence[1:3] for sentence in conll.read(File(tmp_path / name, name), task)]
+    assert found == [(["राम", ","], ["B-PER", "O"]), (["12"], ["O"])]
+
+
+def test_a_table_with_both_kinds_of_tag_gives_each_task_its_own(tmp_path):
+    assert read(tmp_path, "word,ner,pos\nराम,B-PER,NOUN\n", "pos", "a.csv")[0][1] == ["NOUN"]
+    assert read(tmp_path, "word,ner,pos\nराम,B-PER,NOUN\n", "ner", "a.csv")[0][1] == ["B-PER"]
+    with pytest.raises(StudyError, match="add a header"):
+        read(tmp_path, "राम,B-PER\n", "ner", "a.csv")
 
 
 def test_a_hash_sign_can_be_a_word(tmp_path):
