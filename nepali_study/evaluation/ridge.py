@@ -22,6 +22,7 @@ MAX_TEXTS = 25_000  # the kernel holds a number for each pair
 # Chosen on 16NepaliNews' training and dev articles, where accuracy hardly moves with them.
 PENALTY = 0.7
 VIEWS = {"whole": (0.7, 2), "edges": (0.35, 1)}  # each view's weight beside TF-IDF's 1, and its sharpness
+_LIKE_LENGTH = 0.4  # two texts of equal length count this much more in the whole view
 _ROWS = 1024  # of the kernel, computed at once
 
 
@@ -76,12 +77,16 @@ def ridge(
     (labels, classes), trained = pd.factorize(table.label, sort=True), int((table.split == "train").sum())
     kernel = products(systems.tfidf(table, features, Audit()), trained)
     kernel += 1  # an intercept
+    sizes = 2 * np.log1p(table.text.str.len().to_numpy(np.float32))  # a site has its usual lengths
     for each in states:
         for view, (weight, sharpness) in VIEWS.items():
             values = load_states(each, view, table.text)
             values = normalize(StandardScaler(copy=False).fit(values[:trained]).transform(values), copy=False)
             for part in gen_batches(len(kernel), _ROWS):
-                kernel[part] += weight * np.exp(sharpness * (values[part] @ values[:trained].T - 1))
+                alike = weight * np.exp(sharpness * (values[part] @ values[:trained].T - 1))
+                if view == "whole":
+                    alike *= 1 + _LIKE_LENGTH * np.exp(-np.square(sizes[part, None] - sizes[:trained]))
+                kernel[part] += alike
     weights = compute_sample_weight("balanced", labels[:trained]) ** 0.5  # as in `systems.linear`
     wanted = np.eye(len(classes), dtype=np.float32)[labels[:trained]]
     guesses = solve(kernel, wanted, weights / weights.mean())
