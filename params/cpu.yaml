@@ -268,7 +268,10 @@ languages:
     encoder: google-bert/bert-base-multilingual-cased
     only: [uyghur-pos]
     setting: {learning_rate: 1.0e-4, batch_size: 16, epochs: 3, warmup: 0.1}
-  own: {<<: *released, min_steps: 200}
+  own:
+    encoder: released
+    min_steps: 200
+    setting: {learning_rate: 0.0005, muon_rate: 0.001, batch_size: 16, epochs: 3, warmup: 0.1}
   scratch:
     vocab_size: 3000
     model: {architecture: modernbert, layers: 2, hidden: 128, heads: 2}
@@ -276,4 +279,4 @@ languages:
     budget: {block: 64, epochs: 10, max_tokens: 500000, evaluations: 2, eval_blocks: 16}
   adapt:
     recipe: {learning_rate: 0.0002, warmup: 0.1, batch_size: 16, mask_rates: 0.2}
-    budget: {block: 64, max_tokens: 100000, evaluations: 1, eval_blocks: 8}
+    budget: {block: 64, max_tokens: 500000, evaluations: 1, eval_blocks: 8}
