@@ -186,13 +186,16 @@ adaptation:
       max_words: 12
       last_words: 4
       setting: {learning_rate: 5.0e-5, batch_size: 32, epochs: 1, warmup: 0.1}
-    # The final systems.
+    # Trained on train and dev.
     linear-refit: {<<: *linear, sizes: [], refit: true}
     scratch-long: &long {encoder: released, max_words: 140, last_words: 30, setting: {<<: *tuning, epochs: 2}, refit: true}
     scratch-long-student: {<<: *long, teacher: linear-refit}
     ensemble: {members: {linear-refit: 2, scratch-long: 1, scratch-long-student: 1}, refit: true}
-  best_system: ensemble
-  best_encoder: scratch-long-student
+    # The final systems.
+    ridge-refit: {<<: *ridge, sizes: [], refit: true}
+    ridge-student: {<<: *long, max_words: 200, last_words: 40, teacher: ridge-refit}
+  best_system: ridge-refit
+  best_encoder: ridge-student
   claims:
     An encoder of the language beats a multilingual one: [scratch, xlm-r-2-layers]
     Adapting a multilingual encoder to the language helps: [xlm-r-2-trimmed-adapted, xlm-r-2-layers]

@@ -59,7 +59,12 @@ adaptation:
       layers: null
       adapt: {recipe: {learning_rate: 0.0001, batch_size: 64}, budget: {block: 256, max_tokens: 15000000}}
     xlm-r-moved: *whole
+  frozen:
+    xlm-r-4-layers: null
+    xlm-r: {encoder: FacebookAI/xlm-roberta-base, max_words: 200, last_words: 40}
   systems:
+    ridge: &ridge {frozen: [released, xlm-r]}
+    ridge-refit: *ridge
     scratch: &long {max_words: 200, last_words: 40, setting: {epochs: 3}}
     scratch-student: *long
     xlm-r-2-layers: null
@@ -73,7 +78,7 @@ adaptation:
     xlm-r-trimmed-adapted: {<<: *xlm-r, encoder: xlm-r-trimmed}
     xlm-r-moved-adapted: {<<: *xlm-r, encoder: xlm-r-moved}
     xlm-r-adapted-refit: {<<: *xlm-r, encoder: xlm-r-trimmed, refit: true}
-    all-three: {members: {linear-refit: 1, scratch-long: 1, xlm-r-adapted-refit: 1}, refit: true}
+    all-three: {members: {ridge-refit: 1, scratch-long: 1, xlm-r-adapted-refit: 1}, refit: true}
   best_system: all-three
   best_encoder: xlm-r-adapted-refit
   claims:
