@@ -55,6 +55,17 @@ def test_the_readme_gives_the_committed_figures():
     assert f"{recipes['ours']:.1%} on dev, against {recipes['paper-tuned']:.1%}" in README
 
 
+def test_the_other_quoted_figures_are_the_records():
+    entities = records.read(CPU / "records/08_tasks/score/danfe-ner/xlm-r-whole.json").results["test"][0]
+    assert f"reaches an F1 of {entities['score']:.2f}" in README
+    speed = (ROOT / "docs/speed.md").read_text(encoding="utf-8")
+    for folder in CPU.glob("records/*"):
+        jobs = {each.key: each.seconds for each in map(records.read, folder.rglob("*.json"))}
+        assert re.search(rf"^\| `{folder.name}` \| \d \| {sum(jobs.values()) / 60:.0f} \|", speed, re.M), (
+            folder.name
+        )
+
+
 def test_the_parameters_page_is_the_schemas():
     assert parameters_page.PAGE.read_text(encoding="utf-8") == parameters_page.page()
 
