@@ -456,6 +456,8 @@ class Learner(Section):
     """Keep only the encoder's first layers."""
     setting: Setting
     """How it is trained."""
+    also: list[Setting] = []
+    """Other settings to try. On each data set, the one that is best on dev counts."""
     min_steps: int = Field(0, ge=0)
     """A small data set gets more epochs, to make this many steps."""
     only: list[Name] | None = None

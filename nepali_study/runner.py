@@ -25,6 +25,9 @@ class _OwnKernel(AsyncKernelManager):
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
         self.transport_encryption = "auto"
 
+    async def _async_interrupt_kernel(self) -> None:
+        """A shutdown starts with this. Our kernel is idle by then, and may log the signal as an error."""
+
 
 def select(params: Params, only: list[str] | None) -> list[str]:
     names = {key: name for name in project.NOTEBOOKS for key in (name, name[:2], name[:2].lstrip("0"))}

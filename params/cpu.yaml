@@ -272,9 +272,9 @@ languages:
     only: [uyghur-pos]
     setting: {learning_rate: 1.0e-4, batch_size: 16, epochs: 3, warmup: 0.1}
   own:
-    encoder: released
+    <<: *released
     min_steps: 200
-    setting: {learning_rate: 0.0005, muon_rate: 0.001, batch_size: 16, epochs: 3, warmup: 0.1}
+    also: [{learning_rate: 0.0005, muon_rate: 0.001, batch_size: 16, epochs: 3, warmup: 0.1}]
   scratch:
     vocab_size: 3000
     model: {architecture: modernbert, layers: 2, hidden: 128, heads: 2}

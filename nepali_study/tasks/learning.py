@@ -15,6 +15,7 @@ from nepali_study import storage
 from nepali_study.data import articles as labelled
 from nepali_study.jobs import Job
 from nepali_study.params import WINDOW, WORD_BASELINES, Learner, Setting
+from nepali_study.records import Record
 from nepali_study.storage import Artifact
 from nepali_study.tasks import measures, vectors, word_models
 from nepali_study.tasks.sentences import WHOLE_TEXT
@@ -116,10 +117,25 @@ def _body(
 def arguments(
     learner: Learner, find: Callable[[str], Artifact], fasttext: Artifact | None = None
 ) -> dict[str, Any]:
-    """What `learn_task` needs to know of a model in the parameters."""
+    """What `tune` needs to know of a model in the parameters."""
     baseline = learner.encoder if learner.encoder in WORD_BASELINES else None
-    fixed = {"setting": learner.setting, "min_steps": learner.min_steps, "layers": learner.layers}
+    fixed = {
+        "settings": [learner.setting, *learner.also],
+        "min_steps": learner.min_steps,
+        "layers": learner.layers,
+    }
     return fixed | {"encoder": fasttext if baseline else find(learner.encoder), "baseline": baseline}
+
+
+def tune(run: Callable[..., Record], name: str, settings: list[Setting], **fixed: Any) -> Record:
+    """`learn_task` with the setting that is best on dev. `run` is a study's, and repeats no finished job."""
+
+    def on_dev(number: int) -> float:
+        trial = run(f"trial/{name}/{number + 1}", learn_task, setting=settings[number], **fixed)
+        return trial.results["chosen"]["dev_score"]
+
+    best = max(range(len(settings)), key=on_dev) if settings[1:] else 0
+    return run(f"score/{name}", learn_task, setting=settings[best], **fixed)
 
 
 def learn_task(

@@ -3,6 +3,7 @@
 import io
 import json
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from nepali_study.params import Setting, Source
 from nepali_study.reporting.languages import difficulty
 from nepali_study.tasks import analogies, measures
 from nepali_study.tasks.conll import is_tree
-from nepali_study.tasks.learning import fitted, learn_task
+from nepali_study.tasks.learning import fitted, learn_task, tune
 from nepali_study.tasks.sentences import prepare_sentences
 from nepali_study.tasks.word_models import best_tree
 from nepali_study.training import models
@@ -90,6 +91,14 @@ def test_parsing_scores_are_those_of_uds_scorer(learn):
 @pytest.mark.parametrize(("path", "task"), [("demo-treebank", "parsing"), ("demo-entities", "ner")])
 def test_the_demos_patterns_are_learnt(learn, path, task):
     assert learn(path, task)[0]["test"][0]["score"] > 0.85
+
+
+def test_the_setting_that_is_best_on_dev_is_scored():
+    def run(name, job, setting):
+        return SimpleNamespace(name=name, results={"chosen": {"dev_score": setting}, "test": -setting})
+
+    scored = tune(run, "a", [1, 3, 2])
+    assert (scored.name, scored.results["test"]) == ("score/a", -3)
 
 
 def test_every_word_of_a_long_record_is_scored(learn, tmp_path):
