@@ -90,7 +90,9 @@ def finetune(workload, scratch):
 def tag(workload, scratch):
     """The third of three epochs is timed."""
     found, setting = workloads.inputs(), Setting(learning_rate=5e-5, batch_size=workload.batch, epochs=3)
-    first, last = learn_task(job(scratch), found["tags"], "pos", found[workload.encoder], setting)["curve"]
+    first, last = learn_task(
+        job(scratch), found[f"tags-{workload.steps}"], "pos", found[workload.encoder], setting
+    )["curve"]
     return {"rate": (last["tokens"] - first["tokens"]) / (last["seconds"] - first["seconds"])}
 
 

@@ -119,7 +119,9 @@ def finetune(workload, scratch):
 def tag(workload, scratch):
     """As in transformers' token classification guide. The third of three epochs is timed."""
     found = workloads.inputs()
-    table = pd.read_parquet(found["tags"].path / "articles.parquet").query("split == 'train'")
+    table = pd.read_parquet(found[f"tags-{workload.steps}"].path / "articles.parquet").query(
+        "split == 'train'"
+    )
     numbers = {name: number for number, name in enumerate(sorted(set(table.tags.explode())))}
     folder, rows, clock = found[workload.encoder].path, [], Clock()
     model, tokenizer = (

@@ -40,7 +40,8 @@ WORKLOADS = {
     "mlm-roberta-6x384": Workload("mlm", architecture="roberta", layers=6, hidden=384, batch=48, length=48),
     "finetune-small": Workload("finetune", length=512, batch=16, steps=10, compile=None),
     "finetune-xlmr": Workload("finetune", encoder=XLMR, batch=8, steps=3, compile=None),
-    "tag-small": Workload("tag", batch=16, steps=20, compile=None),
+    "tag-320-sentences": Workload("tag", batch=16, steps=20, compile=None),
+    "tag-1920-sentences": Workload("tag", batch=16, steps=120, compile=None),
     "predict": Workload("predict", "texts/s", compile=None),
     "predict-peer-in-bfloat16": Workload("predict", "texts/s", peer_bfloat16=True, compile=None),
     "prepare": Workload("prepare", "words/s"),
@@ -112,12 +113,8 @@ def prepare_inputs():
         run(f"{name}-tokens", packing.pack, corpus=corpus, articles=articles, tokenizer=trained)
 
     sentences = {"source": sources.dataset(Source(path="crulp-pos")), "task": "pos"}
-    run(
-        "tags",
-        prepare_sentences,
-        max_train=WORKLOADS["tag-small"].steps * WORKLOADS["tag-small"].batch,
-        **sentences,
-    )
+    for each in (each for each in WORKLOADS.values() if each.kind == "tag"):
+        run(f"tags-{each.steps}", prepare_sentences, max_train=each.steps * each.batch, **sentences)
 
     found |= {"small": FOLDER / "small", "raw": FOLDER / "raw.jsonl", XLMR: sources.model(XLMR).path}
     tokenizer = saving.load(found["unigram"])
