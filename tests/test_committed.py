@@ -66,6 +66,12 @@ def test_the_other_quoted_figures_are_the_records():
         )
 
 
+def test_the_latex_document_has_every_table_and_figure():
+    included = re.findall(r"\{((?:tables|figures)/\w+)", (CPU / "exhibits.tex").read_text(encoding="utf-8"))
+    saved = [*CPU.glob("tables/*.tex"), *CPU.glob("figures/*.pdf")]
+    assert sorted(included) == sorted(f"{path.parent.name}/{path.stem}" for path in saved)
+
+
 def test_the_parameters_page_is_the_schemas():
     assert parameters_page.PAGE.read_text(encoding="utf-8") == parameters_page.page()
 

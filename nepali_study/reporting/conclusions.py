@@ -24,7 +24,7 @@ _INDEX = [
 
 
 def index(study: Study) -> Table:
-    rows = [row for row in _INDEX if row[1].partition("/")[2] in study.floats]
+    rows = [row for row in _INDEX if row[1] in study.floats]
     data = pd.DataFrame(rows, columns=["In the paper", "Our file", "Notebook"])
     return Table("index", "Where each table and figure of the paper is.", data)
 

@@ -33,11 +33,11 @@ def show(study: Study, *exhibits: Table | Plot) -> None:
                 continue
             study.write(f"tables/{exhibit.name}.md", formats.to_markdown(exhibit).encode())
             study.write(f"tables/{exhibit.name}.tex", formats.to_latex(exhibit).encode())
-            study.floats[exhibit.name] = rf"\input{{tables/{exhibit.name}}}"
+            study.floats[f"tables/{exhibit.name}"] = rf"\input{{tables/{exhibit.name}}}"
             display(HTML(formats.to_html(exhibit)))
         else:
             study.write(f"figures/{exhibit.name}.csv", formats.to_csv(data))
-            study.floats[exhibit.name] = latex.figure(exhibit)
+            study.floats[f"figures/{exhibit.name}"] = latex.figure(exhibit)
             _draw(study, exhibit)
         display(HTML(f"<p><em>{formats.html_text(exhibit.caption)}</em></p>"))
 

@@ -16,7 +16,7 @@ COLUMN, PAGE = 3.03, 6.3  # inches
 GREY = "#777777"
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 DASHES = ["-", "--", "-.", ":"]
-MARKERS = "os^DvPX*<>h"  # 7 colours, 4 dashes and 11 markers: no two models look alike
+MARKERS = "os^DvPX*<>hpd+x"  # 7 colours, 4 dashes and 15 markers: no two models look alike
 
 FONT = Path(fontpkg.path("Noto Sans Devanagari"))
 font_manager.fontManager.addfont(FONT)
