@@ -9,7 +9,6 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.utils import gen_batches
-from sklearn.utils.class_weight import compute_sample_weight
 
 from nepali_study.data import articles as labelled
 from nepali_study.errors import StudyError
@@ -87,7 +86,7 @@ def ridge(
                 if view == "whole":
                     alike *= 1 + _LIKE_LENGTH * np.exp(-np.square(sizes[part, None] - sizes[:trained]))
                 kernel[part] += alike
-    weights = compute_sample_weight("balanced", labels[:trained]) ** 0.5  # as in `systems.linear`
+    weights = systems.rarity(labels[:trained])
     wanted = np.eye(len(classes), dtype=np.float32)[labels[:trained]]
     guesses = solve(kernel, wanted, weights / weights.mean())
     scale = minimize_scalar(

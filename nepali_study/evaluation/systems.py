@@ -46,6 +46,11 @@ def tfidf(table: pd.DataFrame, features: dict[Feature, float], edges: Audit) -> 
     return sparse.hstack(parts, "csr")[np.argsort(np.argsort(~train, kind="stable"))]
 
 
+def rarity(labels: np.ndarray) -> np.ndarray:
+    """Small classes count more, by the root of their rarity. On dev this raises accuracy and macro-F1."""
+    return compute_sample_weight("balanced", labels) ** 0.5
+
+
 def conclude(job: Job, table: pd.DataFrame, found: dict[str, np.ndarray]) -> dict[str, Any]:
     """Save each split's probabilities, and give their accuracies."""
     classes, point = sorted(set(table.label)), {}
@@ -75,8 +80,7 @@ def linear(
         if len(seen := np.unique(labels[trained])) == 1:
             margins[asked, seen[0]] = 0
             return 0
-        # Small classes count more, by the root of their rarity. On dev this raises accuracy and macro-F1.
-        weights = 1.5 * compute_sample_weight("balanced", labels[trained]) ** 0.5
+        weights = 1.5 * rarity(labels[trained])
         by_class = dict(zip(labels[trained], weights, strict=True))
         svm = LinearSVC(tol=1e-2, class_weight=by_class, random_state=job.run.seed)
         svm.fit(matrix[trained], labels[trained])

@@ -41,9 +41,8 @@ def embed(
     texts = Texts(list(distinct), [0] * len(distinct), tokenizer, max_words, last_words)
     groups, parts = batches.by_length(texts.lengths), []
     for step in progress.steps(job.name, 0, len(groups)):
-        ids, mask = (
-            texts.batch(groups[step])[key].to(model.device) for key in ("input_ids", "attention_mask")
-        )
+        batch = texts.batch(groups[step])
+        ids, mask = batch["input_ids"].to(model.device), batch["attention_mask"].to(model.device)
         with stepping.evaluating(model.device), machine.autocast():
             states = model.base_model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
         parts.append({view: each.cpu().numpy() for view, each in pooled(states, mask).items()})
